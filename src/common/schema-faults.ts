@@ -1,0 +1,42 @@
+import type { ErrorObject } from 'ajv';
+import { isObject } from './json.js';
+import { didYouMean, ellipsis } from './text.js';
+
+export interface SchemaFault {
+  path: string[];
+  /** Names the field, what came and what is allowed. */
+  message: string;
+}
+
+const show = (value: unknown) => ellipsis(JSON.stringify(value) ?? 'nothing', 80);
+
+/** Puts ajv's errors (from a validator with `verbose: true`) into words that a person or a model can act on. */
+export function describeFaults(errors: readonly ErrorObject[], root: string): SchemaFault[] {
+  const faults = errors.filter((error) => error.keyword !== 'if').map((error) => describe(error, root));
+  return [...new Map(faults.map((fault) => [fault.message, fault])).values()];
+}
+
+function describe(error: ErrorObject, root: string): SchemaFault {
+  const path = error.instancePath
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const quote = (keys: string[]) => (keys.length > 0 ? `"${ellipsis(keys.join('.'), 80)}"` : root);
+  const declared = Object.keys(isObject(error.parentSchema?.properties) ? error.parentSchema.properties : {});
+  const unknownKey: unknown = error.params.additionalProperty ?? error.params.unevaluatedProperty;
+
+  if (typeof unknownKey === 'string') {
+    const advice = didYouMean(unknownKey, declared) || ` Known: ${declared.join(', ') || 'none'}.`;
+    const unknownPath = [...path, unknownKey];
+    return { path: unknownPath, message: `${quote(unknownPath)} is not a known field.${advice}` };
+  }
+  if (error.keyword === 'required') {
+    return { path, message: `${quote([...path, String(error.params.missingProperty)])} is required.` };
+  }
+  const rule = Array.isArray(error.params.allowedValues)
+    ? `must be one of ${ellipsis(error.params.allowedValues.map(show).join(', '), 600)}`
+    : error.keyword === 'const'
+      ? `must be ${show(error.params.allowedValue)}`
+      : error.message;
+  return { path, message: `${quote(path)} ${rule}, but got ${show(error.data)}.` };
+}

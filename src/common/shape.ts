@@ -1,0 +1,43 @@
+import type { Ajv, ValidateFunction } from 'ajv';
+import { type ErrorCode, SkillRouterError } from './errors.js';
+import type { JsonObject } from './json.js';
+import { requireNow } from './package.js';
+import { describeFaults, type SchemaFault } from './schema-faults.js';
+
+let ajv: Ajv | undefined;
+
+/** One of our own inputs: a JSON Schema, compiled on first use, and the type that it guarantees. */
+export class Shape<T> {
+  #validate?: ValidateFunction<T>;
+
+  constructor(
+    readonly title: string,
+    readonly schema: JsonObject,
+  ) {}
+
+  faults(value: unknown): SchemaFault[] {
+    ajv ??= new (requireNow('ajv') as typeof import('ajv')).Ajv({
+      allErrors: true,
+      verbose: true,
+      strict: false,
+      meta: false,
+      validateSchema: false,
+      // Limits count UTF-16 units, which takes no pass over a long text.
+      unicode: false,
+      logger: false,
+    });
+    this.#validate ??= ajv.compile<T>(this.schema);
+    return this.#validate(value) ? [] : describeFaults(this.#validate.errors?.slice(0, 20) ?? [], this.title);
+  }
+
+  /** Returns `value` typed, or throws all that is wrong with it. */
+  check(value: unknown, code: ErrorCode = 'invalid_request'): T {
+    const faults = this.faults(value);
+    if (faults.length > 0) throw new SkillRouterError(code, faults.map((fault) => fault.message).join(' '));
+    return value as T;
+  }
+}
+
+export function objectSchema(properties: JsonObject, required: string[] = []): JsonObject {
+  return { type: 'object', properties, required, additionalProperties: false };
+}

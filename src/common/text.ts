@@ -1,0 +1,23 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** Cuts to at most `limit` UTF-16 units, never through a surrogate pair. */
+export function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(0, limit).replace(/[\ud800-\udbff]$/, '');
+}
+
+export function ellipsis(text: string, limit: number): string {
+  return text.length <= limit ? text : `${clip(text, limit - 1)}…`;
+}
+
+/** " Did you mean …?" when one of `known` is near enough to be a slip, and otherwise nothing. */
+export function didYouMean(given: string, known: readonly string[]): string {
+  const squash = (name: string) =>
+    clip(name, 100)
+      .toLowerCase()
+      .replace(/[_\-\s]/g, '');
+  const bySquashed = new Map(known.map((name) => [squash(name), name]));
+  if (bySquashed.size === 0) return '';
+  const nearest = closest(squash(given), [...bySquashed.keys()]);
+  const isSlip = distance(squash(given), nearest) <= Math.max(1, nearest.length / 3);
+  return isSlip ? ` Did you mean "${bySquashed.get(nearest)}"?` : '';
+}
