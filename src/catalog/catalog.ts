@@ -1,0 +1,50 @@
+import { SkillRouterError } from '../common/errors.js';
+import { didYouMean } from '../common/text.js';
+import type { SourcedSkill } from './definition.js';
+import type { Skill } from './skill.js';
+import { toolName } from './tool-name.js';
+
+/** An unchanging set of skills with distinct names. */
+export class Catalog {
+  readonly skills: readonly Skill[];
+  readonly #positions = new Map<string, number>();
+
+  constructor(readonly entries: readonly SourcedSkill[]) {
+    this.skills = entries.map((entry) => entry.skill);
+    entries.forEach(({ skill, source }, position) => {
+      for (const name of new Set([skill.name, toolName(skill.name)])) {
+        const earlier = this.#positions.get(name);
+        if (earlier !== undefined) {
+          throw new SkillRouterError(
+            'invalid_catalog',
+            `${source()}: the name "${name}" is already taken by ${entries[earlier].source()}. Rename or remove one.`,
+          );
+        }
+        this.#positions.set(name, position);
+      }
+    });
+    for (const entry of entries) this.#checkRequirements(entry);
+  }
+
+  /** By a skill's own name, or by the one that it has in `tools`. */
+  positionOf(name: string): number | undefined {
+    return this.#positions.get(name);
+  }
+
+  /** By a skill's own name, or by the one that it has in `tools`. */
+  find(name: string): Skill | undefined {
+    const position = this.positionOf(name);
+    return position === undefined ? undefined : this.skills[position];
+  }
+
+  #checkRequirements({ skill, source }: SourcedSkill): void {
+    const missing = skill.requires?.find((name) => !this.#positions.has(name));
+    if (missing === undefined) return;
+    const advice =
+      didYouMean(missing, [...this.#positions.keys()]) || ' Add that skill, or stop requiring it.';
+    throw new SkillRouterError(
+      'invalid_catalog',
+      `${source()}: skill "${skill.name}" requires "${missing}", which is not in the catalog.${advice}`,
+    );
+  }
+}

@@ -1,0 +1,84 @@
+import { SkillRouterError } from '../common/errors.js';
+import { isObject, type JsonObject } from '../common/json.js';
+import { didYouMean } from '../common/text.js';
+import { FALLBACK_NAME, type Skill } from './skill.js';
+
+/** A skill and where it was declared, for messages. Finding a line costs a parse, so it is left until asked for. */
+export interface SourcedSkill {
+  skill: Skill;
+  source(): string;
+}
+
+const MAX_NAME_LENGTH = 1024;
+const MAX_SCHEMA_DEPTH = 64;
+
+type Rule = [expected: string, holds: (value: unknown) => boolean];
+
+const isText = (value: unknown) => typeof value === 'string';
+const isFunction = (value: unknown) => typeof value === 'function';
+const texts: Rule = ['a list of strings', (value) => Array.isArray(value) && value.every(isText)];
+const callback: Rule = ['a function', isFunction];
+const count: Rule = ['a whole number', (value) => Number.isInteger(value) && Number(value) >= 0];
+const schema: Rule = [
+  `a JSON Schema object, nested at most ${MAX_SCHEMA_DEPTH} deep`,
+  (value) => isObject(value) && fitsDepth(value, MAX_SCHEMA_DEPTH),
+];
+
+const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {
+  description: ['a string', isText],
+  examples: texts,
+  notFor: texts,
+  requires: texts,
+  permissions: texts,
+  parameters: schema,
+  output: schema,
+  effect: [
+    '"none", "read", "write" or a function',
+    (value) => isFunction(value) || value === 'none' || value === 'read' || value === 'write',
+  ],
+  confirm: ['true or false', (value) => typeof value === 'boolean'],
+  timeoutMs: count,
+  mock: ['any value', () => true],
+  run: callback,
+  summarize: callback,
+};
+const FIELDS = Object.keys(RULES) as (keyof typeof RULES)[];
+
+function fitsDepth(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((child) => fitsDepth(child, depth - 1));
+}
+
+/** Reads a skill, or a tool definition in OpenAI (Chat or Responses), Anthropic or MCP shape. */
+export function readDefinition(value: unknown, source: () => string): SourcedSkill {
+  const refuse = (problem: string) => new SkillRouterError('invalid_catalog', `${source()}: ${problem}`);
+  if (!isObject(value)) throw refuse('expected a skill or a tool definition: an object with a "name".');
+
+  const given = isObject(value.function) ? { ...value, ...value.function } : value;
+  const { name } = given;
+  if (typeof name !== 'string' || !name.trim() || name.length > MAX_NAME_LENGTH) {
+    throw refuse(`a skill needs a "name": a string of 1 to ${MAX_NAME_LENGTH} characters.`);
+  }
+  if (name === FALLBACK_NAME) throw refuse(`"${name}" is the router's own tool. Rename this skill.`);
+
+  const aliased: JsonObject = {
+    parameters: given.inputSchema ?? given.input_schema,
+    output: given.outputSchema,
+    effect: isObject(given.annotations) && given.annotations.readOnlyHint === true ? 'read' : undefined,
+  };
+  const skill: Skill & JsonObject = { name };
+  for (const field of FIELDS) {
+    const fieldValue = given[field] ?? aliased[field];
+    if (fieldValue === undefined || fieldValue === null) continue;
+    const [expected, holds] = RULES[field];
+    if (!holds(fieldValue)) throw refuse(`skill "${name}": "${field}" must be ${expected}.`);
+    skill[field as string] = fieldValue;
+  }
+
+  // Providers add fields freely, but in a skill that runs, a mistyped `confirm` would drop a safeguard.
+  for (const key of skill.run ? Object.keys(given) : []) {
+    const advice = key in RULES ? '' : didYouMean(key, FIELDS);
+    if (advice) throw refuse(`skill "${name}" has an unknown field "${key}".${advice}`);
+  }
+  return { skill, source };
+}

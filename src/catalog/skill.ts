@@ -1,0 +1,66 @@
+import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
+import type { Caller } from '../common/caller.js';
+import type { JsonObject } from '../common/json.js';
+
+export type Effect = 'none' | 'read' | 'write';
+
+/** JSON values kept between calls, private to one skill, session and caller. */
+export interface SkillState {
+  get<T>(key: string): Promise<T | undefined>;
+  set(key: string, value: unknown): Promise<void>;
+  /** Stores what `change` returns. `change` runs again if another call wrote first, so keep it pure. */
+  update<T>(key: string, change: (current: T | undefined) => T): Promise<T>;
+}
+
+export interface RunContext {
+  sessionId: string;
+  requestId: string;
+  caller: Caller;
+  state: SkillState;
+  /** Aborted when the call's time is up. */
+  signal: AbortSignal;
+}
+
+export interface Skill<Args = JsonObject, Data = unknown> {
+  name: string;
+  /** What it does, when to use it, when not to, and what it returns. */
+  description?: string;
+  /** Requests that should reach this skill. Indexed, and never sent to the model. */
+  examples?: readonly string[];
+  /** Requests that sound like this skill but belong elsewhere. */
+  notFor?: readonly string[];
+  /** Skills that are offered whenever this one is. */
+  requires?: readonly string[];
+  /** JSON Schema of the arguments. */
+  parameters?: JsonObject;
+  /** JSON Schema of what `run` returns. */
+  output?: JsonObject;
+  /** @default 'write' */
+  effect?: Effect | ((args: Args) => Effect);
+  /** A call waits for a person's approval. */
+  confirm?: boolean;
+  /** The caller needs every one of these. */
+  permissions?: readonly string[];
+  /** @default 10_000 */
+  timeoutMs?: number;
+  /** What a dry run returns. */
+  mock?: unknown;
+  run?(args: Args, context: RunContext): Data | Promise<Data>;
+  /** What the model reads in place of the data's JSON. */
+  summarize?(data: Data): string;
+}
+
+/** Undeclared arguments are refused, so the type has none unless the schema expressly allows them. */
+type ArgsOf<Schema> = Schema extends JSONSchema
+  ? FromSchema<Schema extends { additionalProperties: unknown } ? Schema : Closed<Schema>>
+  : JsonObject;
+type Closed<Schema extends JSONSchema> = Schema & { additionalProperties: false };
+
+/** Declares a skill. The type of `args` follows from `parameters`, and that of `summarize`'s data from `run`. */
+export function defineSkill<const Schema extends JsonObject = { type: 'object' }, Data = unknown>(
+  skill: Omit<Skill<NoInfer<ArgsOf<Schema>>, Data>, 'parameters'> & { parameters?: Schema },
+): Skill {
+  return skill as Skill;
+}
+
+export const FALLBACK_NAME = 'general_fallback';
