@@ -1,0 +1,29 @@
+/** Unit vectors for a request: one for all of it, and one for each of its parts. */
+export interface RequestEmbedding {
+  whole: Float32Array;
+  parts: Float32Array[];
+}
+
+export interface Embedder {
+  /** Changes whenever the vectors would, so that one model's index is never served to another. */
+  readonly id: string;
+  /** How many texts one `embedTexts` call should carry. */
+  readonly batchSize: number;
+  /** Someone is waiting for this, so it goes ahead of `embedTexts`. */
+  embedRequest(parts: readonly string[]): Promise<RequestEmbedding>;
+  /** A unit vector for each text, in order. */
+  embedTexts(texts: readonly string[]): Promise<Float32Array[]>;
+  close(): Promise<void>;
+}
+
+export interface Progress {
+  task: string;
+  unit: 'bytes' | 'texts';
+  done: number;
+  total: number;
+}
+
+export interface LoadOptions {
+  onProgress?: (progress: Progress) => void;
+  signal: AbortSignal;
+}

@@ -1,0 +1,19 @@
+import type { Embedder, LoadOptions } from './embedder.js';
+import { locateModel } from './model-files.js';
+import { WorkerPool } from './worker-pool.js';
+
+/** Runs a model, given by hub name or folder, in worker threads. */
+export async function openLocalEmbedder(model: string, options: LoadOptions): Promise<Embedder> {
+  const files = await locateModel(model, options);
+  const pool = new WorkerPool(files);
+  return {
+    id: files.id,
+    batchSize: 4,
+    embedRequest: async (parts) => (await pool.run([parts], 'urgent'))[0],
+    async embedTexts(texts) {
+      const job = texts.map((text) => [text]);
+      return (await pool.run(job, 'background')).map(({ whole }) => whole);
+    },
+    close: () => pool.close(),
+  };
+}
