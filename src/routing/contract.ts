@@ -1,0 +1,55 @@
+import { TOOL_FORMATS, type ToolFormat, type ToolShapes } from '../catalog/tool-definition.js';
+import { objectSchema, Shape } from '../common/shape.js';
+
+export const MIN_CANDIDATES = 3;
+export const MAX_QUERY_LENGTH = 1_000_000;
+const MAX_HISTORY_LENGTH = 10_000;
+const MAX_K = 1000;
+
+export interface RouteRequest<F extends ToolFormat = ToolFormat> {
+  query: string;
+  /** Earlier messages, oldest first, in OpenAI, Anthropic or AI SDK shape. */
+  history?: readonly object[];
+  /** How many candidates to return, at least 3. Left out, the router decides. */
+  k?: number;
+  /** Only these skills are considered. Names that the catalog lacks are ignored. */
+  allow?: readonly string[];
+  /** The shape of `tools`. @default 'openai' */
+  format?: F;
+}
+
+export interface Candidate {
+  name: string;
+  description: string;
+  /** From 0 to 1. */
+  score: number;
+}
+
+export interface RouteResult<F extends ToolFormat = 'openai'> {
+  /** Best first. */
+  candidates: Candidate[];
+  fallback: { name: string; description: string };
+  /** The candidates, the skills that they require, and the fallback, ready to send. */
+  tools: ToolShapes[F][];
+  /** From 0 to 1: that some skill fits. */
+  confidence: number;
+  noMatch: boolean;
+  /** Only when part of the ranking was unavailable: why. */
+  degraded?: string;
+}
+
+export const requestText = { type: 'string', maxLength: MAX_QUERY_LENGTH, pattern: '\\S' };
+
+export const routeRequest = new Shape<RouteRequest>(
+  'The request',
+  objectSchema(
+    {
+      query: requestText,
+      history: { type: 'array', maxItems: MAX_HISTORY_LENGTH, items: { type: 'object' } },
+      k: { type: 'integer', minimum: 0, maximum: MAX_K },
+      allow: { type: 'array', items: { type: 'string' } },
+      format: { enum: TOOL_FORMATS },
+    },
+    ['query'],
+  ),
+);

@@ -1,0 +1,67 @@
+import { LRUCache } from 'lru-cache';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Embedder } from '../embedding/embedder.js';
+import type { SkillDocument } from '../search/document.js';
+import type { ModelIndex } from '../search/model-index.js';
+import type { VectorIndex } from '../search/vector-index.js';
+import { Pool } from './pool.js';
+
+export interface Vectors {
+  embedder: Embedder;
+  index: VectorIndex;
+}
+
+interface Attempt {
+  result: Promise<Vectors>;
+  isPending: boolean;
+  failedAt?: number;
+}
+
+/** How long a model that could not be had is left alone before a request tries it again. */
+const RETRY_AFTER_MS = 30_000;
+
+/** One consistent view of the catalog and its indexes. A change makes a new one. */
+export class Snapshot {
+  readonly #attempts = new Map<ModelIndex, Attempt>();
+  readonly #narrowed: LRUCache<string, Pool>;
+  #everything?: Pool;
+
+  constructor(
+    readonly catalog: Catalog,
+    readonly documents: readonly SkillDocument[],
+  ) {
+    this.#narrowed = new LRUCache({
+      max: 64,
+      maxSize: 2 * documents.length + 10_000,
+      sizeCalculation: (pool) => pool.documents.length + 1,
+    });
+  }
+
+  pool(allow?: readonly string[]): Pool {
+    const allowed = allow?.flatMap((name) => this.catalog.positionOf(name) ?? []);
+    const positions = allowed && Uint32Array.from(new Set(allowed)).sort();
+    if (!positions || positions.length === this.documents.length) {
+      this.#everything ??= new Pool(this.documents);
+      return this.#everything;
+    }
+    const key = positions.join();
+    const pool = this.#narrowed.get(key) ?? new Pool(Array.from(positions, (at) => this.documents[at]));
+    this.#narrowed.set(key, pool);
+    return pool;
+  }
+
+  /** This catalog's vectors in one model, which `build` makes when they are first asked for. */
+  vectors(model: ModelIndex, build: () => Promise<Vectors>): Readonly<Attempt> {
+    const earlier = this.#attempts.get(model);
+    if (earlier && Date.now() - (earlier.failedAt ?? Number.POSITIVE_INFINITY) < RETRY_AFTER_MS)
+      return earlier;
+
+    const attempt: Attempt = { result: build(), isPending: true };
+    attempt.result.then(
+      () => Object.assign(attempt, { isPending: false }),
+      () => Object.assign(attempt, { isPending: false, failedAt: Date.now() }),
+    );
+    this.#attempts.set(model, attempt);
+    return attempt;
+  }
+}
