@@ -1,0 +1,52 @@
+import { and, eq } from 'drizzle-orm';
+import type { SkillState } from '../catalog/skill.js';
+import type { Connection, Database } from './database.js';
+
+export interface StateOwner {
+  caller: string;
+  sessionId: string;
+  skill: string;
+}
+
+export function stateOf(database: Database, owner: StateOwner): SkillState {
+  const isEntry = ({ state }: Connection['tables'], key: string) =>
+    and(
+      eq(state.caller, owner.caller),
+      eq(state.sessionId, owner.sessionId),
+      eq(state.skill, owner.skill),
+      eq(state.key, key),
+    );
+
+  async function read<T>(key: string): Promise<{ value?: T; version: number }> {
+    const [row] = await database.query(({ db, tables }) =>
+      db.select().from(tables.state).where(isEntry(tables, key)),
+    );
+    return row ? { value: JSON.parse(row.value), version: row.version } : { version: 0 };
+  }
+
+  async function update<T>(key: string, change: (current: T | undefined) => T): Promise<T> {
+    for (;;) {
+      const current = await read<T>(key);
+      const value = change(current.value);
+      const set = { value: JSON.stringify(value ?? null), version: current.version + 1 };
+      const written = await database.query(({ db, tables: { state } }) =>
+        db
+          .insert(state)
+          .values({ ...owner, key, ...set })
+          .onConflictDoUpdate({
+            target: [state.caller, state.sessionId, state.skill, state.key],
+            set,
+            setWhere: eq(state.version, current.version),
+          })
+          .returning({ version: state.version }),
+      );
+      if (written.length > 0) return value;
+    }
+  }
+
+  return {
+    get: async <T>(key: string) => (await read<T>(key)).value,
+    set: async (key, value) => void (await update(key, () => value)),
+    update,
+  };
+}
