@@ -1,0 +1,3 @@
+import { runCommand } from '../src/cli/program.js';
+
+await runCommand(['reindex', ...process.argv.slice(2)]);

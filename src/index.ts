@@ -1,0 +1,21 @@
+import type { Agent, AgentOptions } from './application.js';
+
+export type { ChatRequest, ChatResult, LlmOptions } from './agent/chat.js';
+export type { Agent, AgentOptions } from './application.js';
+export type { SkillSource } from './catalog/load.js';
+export { defineSkill, type Effect, type RunContext, type Skill, type SkillState } from './catalog/skill.js';
+export { type ToolFormat, toolDefinition } from './catalog/tool-definition.js';
+export type { Caller } from './common/caller.js';
+export { type ErrorCode, SkillRouterError } from './common/errors.js';
+export type { CallErrorCode, CallResult, DispatchRequest } from './dispatch/contract.js';
+export type { Embedder, Progress } from './embedding/embedder.js';
+export type { ModelSource } from './embedding/model.js';
+export { type AppOptions, createApp } from './http/app.js';
+export type { Candidate, RouteRequest, RouteResult } from './routing/contract.js';
+export { createRouter, type Router, type RouterOptions } from './routing/router.js';
+export { type Selection, selectTools } from './routing/select-tools.js';
+
+/** The whole application. It is loaded here, on demand, so that a program that only routes never pays for it. */
+export async function createAgent(options?: AgentOptions): Promise<Agent> {
+  return (await import('./application.js')).createAgent(options);
+}
