@@ -10,6 +10,9 @@ const TYPE_SPELLINGS: Record<string, RegExp> = {
   null: /^(null|none|nonetype)$/,
 };
 
+const isNameList = (value: unknown) =>
+  Array.isArray(value) && value.every((name, at) => typeof name === 'string' && value.indexOf(name) === at);
+
 const keysOf = (keys: string, holds: (value: unknown) => boolean) =>
   keys.split(' ').map((key) => [key, holds] as const);
 
@@ -25,7 +28,7 @@ const VALUE_KEYWORDS = new Map([
   ...keysOf('uniqueItems deprecated', (value) => typeof value === 'boolean'),
   ...keysOf('enum examples', (value) => Array.isArray(value) && value.length > 0),
   ...keysOf('const default', (value) => value !== undefined),
-  ...keysOf('dependentRequired', (value) => isObject(value) && Object.values(value).every(Array.isArray)),
+  ...keysOf('dependentRequired', (value) => isObject(value) && Object.values(value).every(isNameList)),
 ]);
 const ONE_SCHEMA = new Set(
   'items contains not if then else propertyNames additionalProperties unevaluatedProperties'.split(' '),
