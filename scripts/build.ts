@@ -25,7 +25,7 @@ await build({
 // Transformers.js is bundled, because its own dependencies do not install everywhere: see docs/architecture.md.
 const { metafile } = await build({
   ...common,
-  entryPoints: ['src/embedding/encoder-worker.ts'],
+  entryPoints: ['src/embedding/encoder-worker.ts', 'src/embedding/graph-worker.ts'],
   external: ['onnxruntime-node', 'onnxruntime-common'],
   alias: { sharp: './scripts/no-sharp.ts' },
   keepNames: true,

@@ -1,7 +1,9 @@
-/** Unit vectors for a request: one for all of it, and one for each of its parts. */
+/** Unit vectors for a request: for all of it, for each of its parts, and for its main words in their context. */
 export interface RequestEmbedding {
   whole: Float32Array;
   parts: Float32Array[];
+  /** Only where the model shows its token vectors. */
+  words?: Float32Array[];
 }
 
 export interface Embedder {

@@ -8,12 +8,9 @@ export async function openLocalEmbedder(model: string, options: LoadOptions): Pr
   const pool = new WorkerPool(files);
   return {
     id: files.id,
-    batchSize: 4,
+    batchSize: 2,
     embedRequest: async (parts) => (await pool.run([parts], 'urgent'))[0],
-    async embedTexts(texts) {
-      const job = texts.map((text) => [text]);
-      return (await pool.run(job, 'background')).map(({ whole }) => whole);
-    },
+    embedTexts: async (texts) => (await pool.run(texts, 'background')).map(({ whole }) => whole),
     close: () => pool.close(),
   };
 }

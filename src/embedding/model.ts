@@ -7,6 +7,7 @@ import { type EmbeddingEndpoint, openRemoteEmbedder } from './remote-embedder.js
 export type ModelSource = string | EmbeddingEndpoint | Embedder;
 
 export const ENGLISH_MODEL = 'Xenova/all-MiniLM-L6-v2';
+export const MULTILINGUAL_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
 
 /** An embedding model that is opened on first use. After a failure, the next use tries again. */
 export class Model {

@@ -41,7 +41,7 @@ export async function openRemoteEmbedder(
   const [probe] = await embed(['probe'], BATCH_TIMEOUT_MS);
   return {
     id: `${model}@${baseURL} ${probe.length}`,
-    batchSize: 32,
+    batchSize: 16,
     async embedRequest(parts) {
       const [whole, ...rest] = await embed(
         parts.length > 1 ? [parts.join(' '), ...parts] : parts,

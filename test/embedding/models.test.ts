@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { cacheDirectory } from '../../src/common/user-cache.js';
@@ -12,7 +12,9 @@ const byMeaning = { query: 'will it be rainy or sunny?' };
 
 async function useHub({ breakOff = false } = {}) {
   const hub = await standIn(({ url }, response) => {
-    const content = readFileSync(join(MODEL_FOLDER, url.pathname.split('/resolve/main/')[1]));
+    const file = join(MODEL_FOLDER, url.pathname.split('/resolve/main/')[1]);
+    if (!existsSync(file)) return void response.writeHead(404).end();
+    const content = readFileSync(file);
     response.setHeader('content-length', content.length);
     if (breakOff && url.pathname.endsWith('.onnx'))
       response.write(content.subarray(0, 1e5), () => response.destroy());
