@@ -31,10 +31,11 @@ export class Shape<T> {
   }
 
   /** Returns `value` typed, or throws all that is wrong with it. */
-  check(value: unknown, code: ErrorCode = 'invalid_request'): T {
+  check(value: unknown, code: ErrorCode = 'invalid_request', locate?: (path: string[]) => string): T {
     const faults = this.faults(value);
-    if (faults.length > 0) throw new SkillRouterError(code, faults.map((fault) => fault.message).join(' '));
-    return value as T;
+    if (faults.length === 0) return value as T;
+    const messages = faults.map(({ path, message }) => (locate ? `${locate(path)}: ${message}` : message));
+    throw new SkillRouterError(code, messages.join(locate ? '\n' : ' '));
   }
 }
 

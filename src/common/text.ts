@@ -21,3 +21,8 @@ export function didYouMean(given: string, known: readonly string[]): string {
   const isSlip = distance(squash(given), nearest) <= Math.max(1, nearest.length / 3);
   return isSlip ? ` Did you mean "${bySquashed.get(nearest)}"?` : '';
 }
+
+/** Within about a fifth for English, Chinese and JSON alike: every provider counts differently anyway. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 4);
+}

@@ -14,6 +14,10 @@ export interface RouteRequest<F extends ToolFormat = ToolFormat> {
   k?: number;
   /** Only these skills are considered. Names that the catalog lacks are ignored. */
   allow?: readonly string[];
+  /** Shortens the list until `tools` is about this size, but never below three. */
+  maxTokens?: number;
+  /** Adds `evidence` to each candidate. */
+  explain?: boolean;
   /** The shape of `tools`. @default 'openai' */
   format?: F;
 }
@@ -23,6 +27,23 @@ export interface Candidate {
   description: string;
   /** From 0 to 1. */
   score: number;
+  evidence?: Explanation;
+}
+
+export interface Explanation {
+  /** The request's words that the skill has too. */
+  matchedWords: string[];
+  /** The cosine between the request and the skill. */
+  similarity?: number;
+  /** The part of the request that it fits best. */
+  clause?: string;
+  nearestExample?: string;
+  /** An entry of its `notFor` that is nearer to the request than the skill is. */
+  notFor?: string;
+  /** It is here because the request carries on from earlier turns. */
+  fromHistory?: true;
+  /** The request names it, or is one of its examples. */
+  named?: true;
 }
 
 export interface RouteResult<F extends ToolFormat = 'openai'> {
@@ -48,6 +69,8 @@ export const routeRequest = new Shape<RouteRequest>(
       history: { type: 'array', maxItems: MAX_HISTORY_LENGTH, items: { type: 'object' } },
       k: { type: 'integer', minimum: 0, maximum: MAX_K },
       allow: { type: 'array', items: { type: 'string' } },
+      maxTokens: { type: 'integer', minimum: 0 },
+      explain: { type: 'boolean' },
       format: { enum: TOOL_FORMATS },
     },
     ['query'],

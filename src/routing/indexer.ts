@@ -1,19 +1,24 @@
 import { Catalog } from '../catalog/catalog.js';
 import type { Skill } from '../catalog/skill.js';
-import { messageOf } from '../common/errors.js';
+import { messageOf, SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import type { Progress } from '../embedding/embedder.js';
-import { ENGLISH_MODEL, Model, type ModelSource } from '../embedding/model.js';
+import { ENGLISH_MODEL, Model, type ModelSource, MULTILINGUAL_MODEL } from '../embedding/model.js';
 import { documentOf, type SkillDocument } from '../search/document.js';
+import { Expansions } from '../search/expansions.js';
 import { type CatalogChanges, updateManifest } from '../search/manifest.js';
-import { ModelIndex } from '../search/model-index.js';
-import { Snapshot, type Vectors } from './snapshot.js';
+import { ModelIndex, type Vectors } from '../search/model-index.js';
+import { Snapshot } from './snapshot.js';
 
 export interface IndexerOptions {
   /** Where the index is kept between runs. Left out, it lives in memory. */
   indexDir?: string;
   /** The embedding model: a hub name, a folder, or `{baseURL, model, apiKey}` of an endpoint. */
   model?: ModelSource;
+  /** The model for all but English requests over an English catalog. It defaults to `model`, if that is set. */
+  multilingualModel?: ModelSource;
+  /** While the multilingual model loads, wait for it, or answer from keywords. @default true */
+  waitForModel?: boolean;
   /** Called as models download and skills are embedded. It must not throw. */
   onProgress?: (progress: Progress) => void;
   /** Called when routing carries on despite a fault, such as a model that cannot be had. It must not throw. */
@@ -28,69 +33,120 @@ export interface IndexReport extends Partial<CatalogChanges> {
   faults: string[];
 }
 
+/** More examples for skills, by name. */
+export type Examples = ReadonlyMap<string, readonly string[]>;
+
 /** Prepares each new catalog aside, and swaps it in when it can be searched. */
 export class Indexer {
   snapshot = new Snapshot(new Catalog([]), []);
   /** What the last update did. */
   report: IndexReport = { skills: 0, embedded: 0, faults: [] };
-  readonly #model: ModelIndex;
+  #examples: Examples = new Map();
+  readonly #english: ModelIndex;
+  readonly #multilingual: ModelIndex;
   readonly #updates = new Queue();
   readonly #closing = new AbortController();
-  readonly #documents = new WeakMap<Skill, SkillDocument>();
+  readonly #documents = new WeakMap<Skill, { added: string; document: SkillDocument }>();
 
-  constructor(private readonly options: IndexerOptions) {
-    const { indexDir: directory, model = ENGLISH_MODEL, onProgress } = options;
-    this.#model = new ModelIndex(new Model(model, onProgress), {
-      directory,
-      onProgress,
-      signal: this.#closing.signal,
-    });
+  constructor(readonly options: IndexerOptions) {
+    const { indexDir: directory, model, multilingualModel, onProgress } = options;
+    const indexOf = (source: ModelSource, englishOnly: boolean) =>
+      new ModelIndex(new Model(source, onProgress), {
+        directory,
+        onProgress,
+        englishOnly,
+        signal: this.#closing.signal,
+      });
+    const servesAll = model !== undefined && model !== ENGLISH_MODEL && multilingualModel === undefined;
+    this.#english = indexOf(model ?? ENGLISH_MODEL, !servesAll);
+    this.#multilingual = servesAll ? this.#english : indexOf(multilingualModel ?? MULTILINGUAL_MODEL, false);
   }
 
   get isClosed(): boolean {
     return this.#closing.signal.aborted;
   }
 
-  update(catalog: Catalog): Promise<IndexReport> {
+  /** Replaces the catalog, its added examples, or both. */
+  update(change: { catalog?: Catalog; examples?: Examples }): Promise<IndexReport> {
     return this.#updates.run(async () => {
-      const documents = catalog.skills.map((skill) => this.#documentOf(skill));
+      const { catalog = this.snapshot.catalog, examples = this.#examples } = change;
+      this.#examples = examples;
+      const { indexDir, onWarning } = this.options;
+      const expansions = indexDir ? await Expansions.read(indexDir) : undefined;
+      const documents = catalog.skills.map((skill) =>
+        this.#documentOf(skill, [...(expansions?.of(skill) ?? []), ...(examples.get(skill.name) ?? [])]),
+      );
       const next = new Snapshot(catalog, documents);
-      const embeddedBefore = this.#model.embedded;
+      const embeddedBefore = this.#embedded();
       const faults: string[] = [];
       const note = (error: unknown) => void faults.push(messageOf(error));
 
-      await this.vectors(next).catch(note);
+      const main = this.#modelFor(next, true);
+      const inUse = this.#models().filter(
+        (model) => model.isReady || (model === main && this.#waitsFor(model)),
+      );
+      const building = [main, ...inUse].map((model) => this.#attempt(next, model).result);
       next.pool();
+      for (const built of new Set(building.slice(1))) await built.catch(note);
       this.snapshot = next;
 
-      await this.#model.save().catch(note);
-      const { indexDir, onWarning } = this.options;
+      for (const model of inUse) await model.save().catch(note);
       const changes = indexDir ? await updateManifest(indexDir, catalog.skills).catch(note) : undefined;
       for (const fault of faults) onWarning?.(fault);
       this.report = {
         skills: documents.length,
         ...changes,
-        embedded: this.#model.embedded - embeddedBefore,
+        embedded: this.#embedded() - embeddedBefore,
         faults,
       };
       return this.report;
     });
   }
 
-  vectors(snapshot: Snapshot): Promise<Vectors> {
-    const build = () => this.#model.cover(snapshot.documents.flatMap(({ passages }) => passages));
-    return snapshot.vectors(this.#model, build).result;
+  /** The catalog's vectors in the model that suits it and the request. */
+  async vectors(snapshot: Snapshot, isEnglishRequest: boolean): Promise<Vectors> {
+    const model = this.#modelFor(snapshot, isEnglishRequest);
+    const { result, isPending } = this.#attempt(snapshot, model);
+    if (!isPending || this.#waitsFor(model)) return result;
+    throw new SkillRouterError('model_unavailable', `The model ${model.model.name} is still loading.`);
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#model.model.close();
+    await Promise.all(this.#models().map((model) => model.close()));
     await this.#updates.idle();
   }
 
-  #documentOf(skill: Skill): SkillDocument {
-    const document = this.#documents.get(skill) ?? documentOf(skill);
-    this.#documents.set(skill, document);
+  #attempt(snapshot: Snapshot, model: ModelIndex) {
+    return snapshot.vectors(model, async () => {
+      const vectors = await model.cover(snapshot.documents);
+      // `update` reports a failure to save. For a model that a request brought in, it only costs time later.
+      model.save().catch(() => undefined);
+      return vectors;
+    });
+  }
+
+  #modelFor(snapshot: Snapshot, isEnglishRequest: boolean): ModelIndex {
+    return isEnglishRequest && snapshot.isEnglish ? this.#english : this.#multilingual;
+  }
+
+  #waitsFor(model: ModelIndex): boolean {
+    return model === this.#english || this.options.waitForModel !== false;
+  }
+
+  #models(): ModelIndex[] {
+    return [...new Set([this.#english, this.#multilingual])];
+  }
+
+  #embedded(): number {
+    return this.#models().reduce((sum, model) => sum + model.embedded, 0);
+  }
+
+  #documentOf(skill: Skill, examples: string[]): SkillDocument {
+    const added = examples.join('\n');
+    const known = this.#documents.get(skill);
+    const document = known?.added === added ? known.document : documentOf(skill, examples);
+    this.#documents.set(skill, { added, document });
     return document;
   }
 }

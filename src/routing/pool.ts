@@ -1,7 +1,18 @@
+import { toolName } from '../catalog/tool-name.js';
 import type { SkillDocument } from '../search/document.js';
 import { KeywordIndex } from '../search/keyword-index.js';
 import type { VectorIndex } from '../search/vector-index.js';
 import { VectorSearch } from '../search/vector-search.js';
+
+/** A name such as `search` is also a word, so it names a skill only in backticks or after a leading slash. */
+const IDENTIFIER = /[_.\-:/]|\p{Ll}\p{Lu}/u;
+const MENTION = /[A-Za-z\d][\w.\-:/]*\w/g;
+
+const asSaid = (text: string) =>
+  text
+    .toLowerCase()
+    .replace(/[\s.!?。！？]+/g, ' ')
+    .trim();
 
 /**
  * The skills that a request may choose among: the catalog, or what `allow` leaves of it. Each pool has word
@@ -10,15 +21,33 @@ import { VectorSearch } from '../search/vector-search.js';
 export class Pool {
   readonly keywords: KeywordIndex;
   readonly #searches = new WeakMap<VectorIndex, VectorSearch>();
+  readonly #byName = new Map<string, number>();
+  readonly #byExample = new Map<string, number[]>();
 
   constructor(readonly documents: readonly SkillDocument[]) {
     this.keywords = new KeywordIndex(documents);
+    documents.forEach(({ skill, passages }, position) => {
+      this.#byName.set(skill.name, position).set(toolName(skill.name), position);
+      for (const { text } of passages.filter(({ kind }) => kind === 'example')) {
+        this.#byExample.set(asSaid(text), [...(this.#byExample.get(asSaid(text)) ?? []), position]);
+      }
+    });
   }
 
   searchIn(index: VectorIndex): VectorSearch {
-    const passages = () => this.documents.map((document) => document.passages);
-    const search = this.#searches.get(index) ?? new VectorSearch(index, passages());
+    const search = this.#searches.get(index) ?? new VectorSearch(index, this.documents);
     this.#searches.set(index, search);
     return search;
+  }
+
+  /** The skills that a request names outright, or that have it, word for word, as an example. */
+  named(request: string): number[] {
+    const mentioned = [...request.matchAll(MENTION)]
+      .filter(
+        ({ 0: word, index }) =>
+          IDENTIFIER.test(word) || request[index - 1] === '`' || request.slice(0, index) === '/',
+      )
+      .flatMap(([word]) => this.#byName.get(word) ?? []);
+    return [...new Set([...mentioned, ...(this.#byExample.get(asSaid(request)) ?? [])])];
   }
 }

@@ -3,20 +3,22 @@ import { loadSkills, type SkillSource } from '../catalog/load.js';
 import type { Skill } from '../catalog/skill.js';
 import { type ToolFormat, toolDefinition } from '../catalog/tool-definition.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
-import { clip } from '../common/text.js';
-import { type RouteRequest, type RouteResult, routeRequest } from './contract.js';
+import { MIN_CANDIDATES, type RouteRequest, type RouteResult, routeRequest } from './contract.js';
 import { fallbackDefinition } from './fallback.js';
-import { Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
-import { readTurns } from './messages.js';
-import { rank } from './rank.js';
-import { cut, withRequired } from './shortlist.js';
+import { type Examples, Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
+import { explain } from './ranking/explain.js';
+import { type Encode, type Ranking, rank } from './ranking/rank.js';
+import weights from './ranking/weights.json' with { type: 'json' };
+import { type Reading, readRequest } from './reading.js';
+import { encodeIn } from './request-encoder.js';
+import { listSize, MAX_CANDIDATES, sizeWithin, withRequired } from './shortlist.js';
 
 export interface RouterOptions extends IndexerOptions {
   /** Skills, tool definitions in any provider's shape, or paths of files and folders. */
   skills: SkillSource | readonly SkillSource[];
+  /** More examples, by skill name, for skills that you cannot edit. */
+  examples?: Examples;
 }
-
-const NO_MATCH_BELOW = 0.2;
 
 export class Router {
   constructor(readonly indexer: Indexer) {}
@@ -26,48 +28,54 @@ export class Router {
   }
 
   async route<F extends ToolFormat = 'openai'>(request: RouteRequest<F>): Promise<RouteResult<F>> {
-    const { query, history = [], k, allow, format = 'openai' } = routeRequest.check(request);
-    if (this.indexer.isClosed) throw new SkillRouterError('closed', 'The router is closed.');
-    const { snapshot } = this.indexer;
+    const { query, history, k, allow, maxTokens, format = 'openai' } = routeRequest.check(request);
     const find = this.finder(allow);
-    const pool = snapshot.pool(allow);
+    const { ranked, confidence, degraded } = await this.rank(readRequest(query, history), allow, k);
 
-    let degraded: string | undefined;
-    const semantic = await this.indexer
-      .vectors(snapshot)
-      .then(async ({ embedder, index }) => {
-        const parts = query.length > 1000 ? [clip(query, 500), query.slice(-500)] : [query];
-        return { search: pool.searchIn(index), vector: (await embedder.embedRequest(parts)).whole };
-      })
-      .catch((error: unknown) => {
-        degraded = `Ranked by keywords alone. ${messageOf(error)}`;
-        return undefined;
-      });
-
-    const { ranked, confidence } = rank(
-      pool,
-      { query, history: readTurns(history), count: k ?? 0 },
-      semantic,
-    );
     // Keywords alone cannot tell that nothing fits.
-    const noMatch = ranked.length === 0 || (!degraded && confidence < NO_MATCH_BELOW);
-    const shortlist = cut(ranked, k ?? (noMatch ? 0 : undefined));
-    const offered = withRequired(
-      shortlist.map(({ document }) => document.skill),
-      find,
-    );
+    const noMatch = ranked.length === 0 || (!degraded && confidence < weights.noMatchBelow);
+    const toolsFor = (size: number) =>
+      [
+        ...withRequired(
+          ranked.slice(0, size).map(({ document }) => document.skill),
+          find,
+        ),
+        fallbackDefinition,
+      ].map((skill) => toolDefinition(skill, format as F));
+    const wanted = Math.max(MIN_CANDIDATES, k ?? listSize(ranked, weights.worthOffering, noMatch));
+    const size = maxTokens === undefined ? wanted : sizeWithin(maxTokens, wanted, toolsFor);
     return {
-      candidates: shortlist.map(({ document: { skill }, probability }) => ({
-        name: skill.name,
-        description: skill.description ?? '',
-        score: probability,
+      candidates: ranked.slice(0, size).map((entry) => ({
+        name: entry.document.skill.name,
+        description: entry.document.skill.description ?? '',
+        score: entry.probability,
+        ...(request.explain && { evidence: explain(entry) }),
       })),
       fallback: { name: fallbackDefinition.name, description: fallbackDefinition.description },
-      tools: [...offered, fallbackDefinition].map((skill) => toolDefinition(skill, format as F)),
+      tools: toolsFor(size),
       confidence,
       noMatch,
       ...(degraded && { degraded }),
     };
+  }
+
+  /** The ranking that `route` cuts its list from. */
+  async rank(
+    reading: Reading,
+    allow?: readonly string[],
+    count = 0,
+  ): Promise<Ranking & { degraded?: string }> {
+    if (this.indexer.isClosed) throw new SkillRouterError('closed', 'The router is closed.');
+    const { snapshot } = this.indexer;
+    const pool = snapshot.pool(allow);
+    let degraded: string | undefined;
+    const encode: Encode = (phrase) =>
+      encodeIn(this.indexer, snapshot, pool, phrase).catch((error: unknown) => {
+        degraded = `Ranked by keywords alone. ${messageOf(error)}`;
+        return undefined;
+      });
+    const ranking = await rank(reading, { pool, encode, weights, count: Math.max(count, MAX_CANDIDATES) });
+    return { ...ranking, degraded };
   }
 
   /** Looks skills up, by their own names or those in `tools`, in the catalog as it is now. */
@@ -82,8 +90,8 @@ export class Router {
   }
 
   /** Replaces the catalog. Requests go on meanwhile, and a failure leaves the old one in place. */
-  async update(skills: RouterOptions['skills']): Promise<IndexReport> {
-    return this.indexer.update(new Catalog(await loadSkills(skills)));
+  async update(skills: RouterOptions['skills'], examples?: Examples): Promise<IndexReport> {
+    return this.indexer.update({ catalog: new Catalog(await loadSkills(skills)), examples });
   }
 
   close(): Promise<void> {
@@ -91,11 +99,11 @@ export class Router {
   }
 }
 
-export async function createRouter({ skills, ...options }: RouterOptions): Promise<Router> {
+export async function createRouter({ skills, examples, ...options }: RouterOptions): Promise<Router> {
   if (skills === undefined) throw new SkillRouterError('invalid_config', 'createRouter needs "skills".');
   const router = new Router(new Indexer(options));
   try {
-    await router.update(skills);
+    await router.update(skills, examples);
     return router;
   } catch (error) {
     await router.close();

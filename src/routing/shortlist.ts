@@ -1,13 +1,22 @@
 import type { Skill } from '../catalog/skill.js';
+import { estimateTokens } from '../common/text.js';
 import { MIN_CANDIDATES } from './contract.js';
-import type { Ranked } from './rank.js';
+import type { Ranked } from './ranking/rank.js';
 
-const MAX_CANDIDATES = 12;
-const WORTH_OFFERING = 0.01;
+export const MAX_CANDIDATES = 12;
 
-export function cut(ranked: Ranked[], k?: number): Ranked[] {
-  const likely = ranked.filter(({ probability }) => probability >= WORTH_OFFERING).length;
-  return ranked.slice(0, Math.max(MIN_CANDIDATES, k ?? Math.min(likely, MAX_CANDIDATES)));
+/** How many of the ranked are likely enough to offer. */
+export function listSize(ranked: readonly Ranked[], worthOffering: number, noMatch: boolean): number {
+  if (noMatch) return MIN_CANDIDATES;
+  const likely = ranked.filter(({ probability }) => probability >= worthOffering).length;
+  return Math.max(MIN_CANDIDATES, Math.min(likely, MAX_CANDIDATES));
+}
+
+/** The longest list, of at most `size`, whose tools fit in `maxTokens`. It is never cut below three. */
+export function sizeWithin(maxTokens: number, size: number, toolsFor: (size: number) => object[]): number {
+  let fitting = MIN_CANDIDATES;
+  while (fitting < size && estimateTokens(JSON.stringify(toolsFor(fitting + 1))) <= maxTokens) fitting++;
+  return fitting;
 }
 
 /** `skills`, followed by all that they require, however indirectly. */

@@ -1,15 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
-import type { Embedder } from '../embedding/embedder.js';
+import { clip } from '../common/text.js';
 import type { SkillDocument } from '../search/document.js';
-import type { ModelIndex } from '../search/model-index.js';
-import type { VectorIndex } from '../search/vector-index.js';
+import { isEnglish } from '../search/language.js';
+import type { ModelIndex, Vectors } from '../search/model-index.js';
 import { Pool } from './pool.js';
-
-export interface Vectors {
-  embedder: Embedder;
-  index: VectorIndex;
-}
 
 interface Attempt {
   result: Promise<Vectors>;
@@ -19,9 +14,12 @@ interface Attempt {
 
 /** How long a model that could not be had is left alone before a request tries it again. */
 const RETRY_AFTER_MS = 30_000;
+/** A catalog with more of its skills than this in other languages is not an English one. */
+const FOREIGN_SKILLS = 1 / 3;
 
 /** One consistent view of the catalog and its indexes. A change makes a new one. */
 export class Snapshot {
+  readonly isEnglish: boolean;
   readonly #attempts = new Map<ModelIndex, Attempt>();
   readonly #narrowed: LRUCache<string, Pool>;
   #everything?: Pool;
@@ -30,6 +28,10 @@ export class Snapshot {
     readonly catalog: Catalog,
     readonly documents: readonly SkillDocument[],
   ) {
+    const foreign = catalog.skills.filter(
+      ({ name, description }) => !isEnglish(clip(description || name, 300)),
+    );
+    this.isEnglish = foreign.length <= documents.length * FOREIGN_SKILLS;
     this.#narrowed = new LRUCache({
       max: 64,
       maxSize: 2 * documents.length + 10_000,

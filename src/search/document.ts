@@ -9,8 +9,10 @@ export type Field = (typeof FIELDS)[number];
 
 /** A text with a vector of its own, which is filed under `key`. */
 export interface Passage {
-  kind: 'summary' | 'example';
+  kind: 'summary' | 'example' | 'exclusion';
   text: string;
+  /** Embedded apart and blended in, so that a long text does not drown it. */
+  heading?: string;
   key: string;
 }
 
@@ -24,10 +26,13 @@ export interface SkillDocument {
 
 /** More than the encoder reads. */
 const MAX_PASSAGE_LENGTH = 1200;
+const SUMMARY_LENGTH = 500;
+const ARGUMENT_LENGTH = 80;
 const MAX_FIELD_LENGTH = 100_000;
 
-export function documentOf(skill: Skill): SkillDocument {
-  const { name, description = '', examples = [] } = skill;
+export function documentOf(skill: Skill, moreExamples: readonly string[] = []): SkillDocument {
+  const { name, description = '', notFor = [] } = skill;
+  const examples = [...new Set([...(skill.examples ?? []), ...moreExamples])];
   const terms = (text: string) => termsOf(clip(text, MAX_FIELD_LENGTH));
   return {
     skill,
@@ -38,15 +43,26 @@ export function documentOf(skill: Skill): SkillDocument {
       examples: terms(examples.join(' ')),
     },
     passages: [
-      passage('summary', `${inWords(name)}: ${description}`),
+      passage('summary', summaryOf(skill), inWords(name) || name),
       ...examples.map((example) => passage('example', example)),
+      ...notFor.map((request) => passage('exclusion', request)),
     ],
   };
 }
 
-function passage(kind: Passage['kind'], fullText: string): Passage {
+/** Arguments fill out a short description. */
+function summaryOf({ name, description = '', parameters }: Skill): string {
+  const opening = `${inWords(name)}: ${description} `;
+  const fields = Object.entries(isObject(parameters?.properties) ? parameters.properties : {}).map(
+    ([field, schema]) =>
+      `${inWords(field)} ${clip(String((isObject(schema) && schema.description) || ''), ARGUMENT_LENGTH)}`,
+  );
+  return opening + clip(fields.join(', '), Math.max(0, SUMMARY_LENGTH - opening.length));
+}
+
+function passage(kind: Passage['kind'], fullText: string, heading?: string): Passage {
   const text = clip(fullText, MAX_PASSAGE_LENGTH);
-  return { kind, text, key: hashOf(text) };
+  return { kind, text, heading, key: hashOf(`${heading ?? ''}\n${text}`) };
 }
 
 /** The names, descriptions and choices of the arguments, at any depth. */

@@ -10,6 +10,16 @@ interface Postings {
   positions: number[];
   /** The term's count in each of those documents, weighted by field and length. */
   frequencies: number[];
+  /** The fields that hold it there, as `FIELD_BITS`. */
+  fields: number[];
+}
+
+export const FIELD_BITS: Record<Field, number> = { name: 1, description: 2, parameters: 4, examples: 8 };
+
+export interface Match {
+  term: string;
+  rarity: number;
+  fields: number;
 }
 
 /** BM25F over a fixed list of documents, which are known by their positions in it. */
@@ -17,7 +27,10 @@ export class KeywordIndex {
   readonly #postings = new Map<string, Postings>();
   readonly #size: number;
 
-  constructor(documents: readonly SkillDocument[]) {
+  readonly #fieldWeights: Float32Array;
+
+  constructor(private readonly documents: readonly SkillDocument[]) {
+    this.#fieldWeights = new Float32Array(documents.length * FIELDS.length);
     this.#size = documents.length;
     const averageLengths = FIELDS.map((field) => {
       const lengths = documents.map(({ terms }) => terms[field].length).filter(Boolean);
@@ -26,7 +39,8 @@ export class KeywordIndex {
     documents.forEach(({ terms }, position) => {
       FIELDS.forEach((field, at) => {
         const norm = 1 - LENGTH_PENALTY + (LENGTH_PENALTY * terms[field].length) / averageLengths[at];
-        for (const term of terms[field]) this.#add(term, position, FIELD_WEIGHTS[field] / norm);
+        for (const term of terms[field])
+          this.#add(term, position, FIELD_WEIGHTS[field] / norm, FIELD_BITS[field]);
       });
     });
   }
@@ -52,15 +66,54 @@ export class KeywordIndex {
     return scores;
   }
 
-  #add(term: string, position: number, frequency: number): void {
+  /** For each of the documents at `positions`, which must ascend, the terms that it holds. */
+  matches(terms: readonly string[], positions: readonly number[]): Match[][] {
+    const matches = positions.map((): Match[] => []);
+    for (const term of terms) {
+      const postings = this.#postings.get(term);
+      if (!postings) continue;
+      const rarity = this.rarity(term);
+      let slot = 0;
+      positions.forEach((position, at) => {
+        slot = firstAtLeast(postings.positions, position, slot);
+        if (postings.positions[slot] === position)
+          matches[at].push({ term, rarity, fields: postings.fields[slot] });
+      });
+    }
+    return matches;
+  }
+
+  /** The summed rarity of a field's terms. */
+  weightOf(position: number, field: Field): number {
+    const slot = position * FIELDS.length + FIELDS.indexOf(field);
+    this.#fieldWeights[slot] ||= [...new Set(this.documents[position].terms[field])].reduce(
+      (sum, term) => sum + this.rarity(term),
+      0,
+    );
+    return this.#fieldWeights[slot];
+  }
+
+  #add(term: string, position: number, frequency: number, field: number): void {
     const postings = this.#postings.get(term);
     if (!postings) {
-      this.#postings.set(term, { positions: [position], frequencies: [frequency] });
+      this.#postings.set(term, { positions: [position], frequencies: [frequency], fields: [field] });
     } else if (postings.positions.at(-1) === position) {
       postings.frequencies[postings.frequencies.length - 1] += frequency;
+      postings.fields[postings.fields.length - 1] |= field;
     } else {
       postings.positions.push(position);
       postings.frequencies.push(frequency);
+      postings.fields.push(field);
     }
   }
+}
+
+function firstAtLeast(sorted: readonly number[], value: number, from: number): number {
+  let low = from;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

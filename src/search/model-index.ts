@@ -1,8 +1,16 @@
+import { Queue } from '../common/queue.js';
 import type { Embedder, LoadOptions } from '../embedding/embedder.js';
 import type { Model } from '../embedding/model.js';
-import type { Passage } from './document.js';
+import type { Passage, SkillDocument } from './document.js';
+import { isEnglish } from './language.js';
 import { VectorIndex } from './vector-index.js';
 import { VectorStore } from './vector-store.js';
+
+export interface Vectors {
+  model: string;
+  embedder: Embedder;
+  index: VectorIndex;
+}
 
 /** Embedding this few texts is quicker than looking for them on disk. */
 const FEW_TEXTS = 16;
@@ -12,34 +20,50 @@ export class ModelIndex {
   #latest = new VectorIndex();
   #saved?: VectorIndex;
   #store?: VectorStore;
+  readonly #work = new Queue();
   /** How many texts have been embedded. */
   embedded = 0;
+  /** Whether it has covered a catalog yet. */
+  isReady = false;
 
   constructor(
     readonly model: Model,
-    private readonly options: LoadOptions & { directory?: string },
+    private readonly options: LoadOptions & { directory?: string; englishOnly: boolean },
   ) {}
 
-  async cover(passages: readonly Passage[]): Promise<{ embedder: Embedder; index: VectorIndex }> {
-    const embedder = await this.model.open();
-    if (this.options.directory) this.#store ??= new VectorStore(this.options.directory, embedder.id);
+  cover(documents: readonly SkillDocument[]): Promise<Vectors> {
+    const { directory, englishOnly } = this.options;
+    const isRead = ({ kind, text }: Passage) => !englishOnly || kind === 'summary' || isEnglish(text);
+    return this.#work.run(async () => {
+      const embedder = await this.model.open();
+      if (directory) this.#store ??= new VectorStore(directory, embedder.id);
+      const passages = documents.flatMap((document) => document.passages).filter(isRead);
 
-    let base = this.#latest;
-    const lacking = base.lacking(passages).length;
-    if (base.keys.length === 0 || lacking > FEW_TEXTS) {
-      this.#saved = await this.#store?.load();
-      if (this.#saved && this.#saved.lacking(passages).length < lacking) base = this.#saved;
-    }
-    const index = await base.covering(passages, embedder, this.options);
-    this.embedded += base.lacking(passages).length;
-    this.#latest = index;
-    return { embedder, index };
+      let base = this.#latest;
+      const lacking = base.lacking(passages).length;
+      if (base.keys.length === 0 || lacking > FEW_TEXTS) {
+        this.#saved = await this.#store?.load();
+        if (this.#saved && this.#saved.lacking(passages).length < lacking) base = this.#saved;
+      }
+      const index = await base.covering(passages, embedder, this.options);
+      this.embedded += base.lacking(passages).length;
+      this.#latest = index;
+      this.isReady = true;
+      return { model: this.model.name, embedder, index };
+    });
   }
 
-  async save(): Promise<void> {
-    const index = this.#latest;
-    if (index === this.#saved || index.keys.length === 0) return;
-    await this.#store?.save(index);
-    this.#saved = index;
+  save(): Promise<void> {
+    return this.#work.run(async () => {
+      const index = this.#latest;
+      if (index === this.#saved || index.keys.length === 0) return;
+      await this.#store?.save(index);
+      this.#saved = index;
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.model.close();
+    await this.#work.idle();
   }
 }

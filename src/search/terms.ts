@@ -60,3 +60,13 @@ function stemOf(word: string): string[] {
   const lower = word.toLowerCase();
   return STOP_WORDS.has(lower) || lower.length > MAX_WORD_LENGTH ? [] : [stem(lower)];
 }
+
+/** The words of `text`, as it spells them, that gave rise to any of `terms`. */
+export function wordsBehind(text: string, terms: ReadonlySet<string>): string[] {
+  const words = (text.normalize('NFKC').match(RUNS) ?? []).flatMap((run) => {
+    const matched = termsOf(run).filter((term) => terms.has(term));
+    if (!HAN.test(run)) return matched.length > 0 ? [run] : [];
+    return matched.filter((term) => !matched.some((longer) => longer !== term && longer.includes(term)));
+  });
+  return [...new Set(words)];
+}

@@ -1,4 +1,5 @@
 import type { Embedder, LoadOptions } from '../embedding/embedder.js';
+import { meanDirection } from '../embedding/vector-math.js';
 import type { Passage } from './document.js';
 import { Graph } from './graph.js';
 
@@ -55,6 +56,16 @@ export class VectorIndex {
   }
 }
 
+async function embedBatch(passages: Passage[], embedder: Embedder): Promise<Float32Array[]> {
+  const headings = passages.flatMap(({ heading }) => heading ?? []);
+  const vectors = await embedder.embedTexts([...passages.map(({ text }) => text), ...headings]);
+  let nextHeading = passages.length;
+  // A heading weighs half as much as its text.
+  return passages.map(({ heading }, at) =>
+    heading === undefined ? vectors[at] : meanDirection([vectors[at], vectors[at], vectors[nextHeading++]]),
+  );
+}
+
 async function embedAll(passages: Passage[], embedder: Embedder, { onProgress, signal }: LoadOptions) {
   const vectors = new Array<Float32Array>(passages.length);
   let [next, done] = [0, 0];
@@ -63,7 +74,7 @@ async function embedAll(passages: Passage[], embedder: Embedder, { onProgress, s
       signal.throwIfAborted();
       const start = next;
       next += embedder.batchSize;
-      const batch = await embedder.embedTexts(passages.slice(start, next).map(({ text }) => text));
+      const batch = await embedBatch(passages.slice(start, next), embedder);
       vectors.splice(start, batch.length, ...batch);
       done += batch.length;
       onProgress?.({ task: 'Embedding skills', unit: 'texts', done, total: passages.length });

@@ -1,41 +1,89 @@
-import { dot } from '../embedding/vector-math.js';
-import type { Passage } from './document.js';
+import { dot, meanDirection } from '../embedding/vector-math.js';
+import type { Passage, SkillDocument } from './document.js';
 import { topPositions } from './top.js';
 import type { VectorIndex } from './vector-index.js';
 
+export interface SkillVectors {
+  /** The summary's, then the examples'. */
+  passages: Float32Array[];
+  exclusions: Float32Array[];
+  /** One vector for the skill: its summary, drawn toward its examples. */
+  gist: Float32Array;
+  /** Its similarity to the average skill. */
+  typicality: number;
+}
+
 /** With less than this share of the graph in play, most of what it returns would be thrown away. */
 const MIN_GRAPH_SHARE = 0.25;
+/** A skill with examples takes several of the nearest rows, so up to this many times more are fetched. */
+const MAX_ROWS_PER_SKILL = 3;
+const CENTRE_SAMPLE = 1000;
 
 /** Nearest-neighbour search among some skills, known by position, in an index that may hold many more. */
 export class VectorSearch {
-  /** For each skill, the vectors of its passages, in their order. */
-  readonly vectors: Float32Array[][];
   readonly #owners = new Map<number, number[]>();
   readonly #rowsOutsideGraph: number[];
   readonly #graphShare: number;
+  readonly #centre: Float32Array;
+  readonly #vectors: SkillVectors[];
 
   constructor(
     private readonly index: VectorIndex,
-    readonly passages: readonly (readonly Passage[])[],
+    private readonly documents: readonly SkillDocument[],
   ) {
-    this.vectors = passages.map((own, position) =>
-      own.map(({ key }) => {
+    documents.forEach(({ passages }, position) => {
+      for (const { kind, key } of passages) {
         const row = index.rowOf(key);
+        if (row < 0 || kind === 'exclusion') continue;
         if (!this.#owners.get(row)?.push(position)) this.#owners.set(row, [position]);
-        return index.vectors[row];
-      }),
-    );
+      }
+    });
     const graphSize = index.graph?.size ?? 0;
     this.#rowsOutsideGraph = [...this.#owners.keys()].filter((row) => row >= graphSize);
     this.#graphShare = graphSize && (this.#owners.size - this.#rowsOutsideGraph.length) / graphSize;
+
+    const stride = Math.ceil(documents.length / CENTRE_SAMPLE);
+    const sample = documents.filter((_, position) => position % stride === 0);
+    this.#centre = meanDirection(sample.map(({ passages }) => index.vectors[index.rowOf(passages[0].key)]));
+    this.#vectors = new Array(documents.length);
   }
 
-  /** The positions of the skills that own the `count` passages nearest to `query`, nearest first. */
+  /** Those of a skill's passages that this model reads. */
+  passagesOf(position: number): (Passage & { vector: Float32Array })[] {
+    return this.documents[position].passages
+      .map((passage) => ({ ...passage, vector: this.index.vectors[this.index.rowOf(passage.key)] }))
+      .filter(({ vector }) => vector);
+  }
+
+  vectorsOf(position: number): SkillVectors {
+    this.#vectors[position] ??= this.#describe(position);
+    return this.#vectors[position];
+  }
+
+  /** The positions of up to `count` skills that own the passages nearest to `query`, nearest first. */
   nearest(query: Float32Array, count: number): number[] {
-    const rows = this.#rowsFromGraph(query, count) ?? [...this.#owners.keys()];
+    const rowsPerSkill = Math.max(1, Math.min(MAX_ROWS_PER_SKILL, this.#owners.size / this.documents.length));
+    const wanted = Math.round(count * rowsPerSkill);
+    const rows = this.#rowsFromGraph(query, wanted) ?? [...this.#owners.keys()];
     const similarities = rows.map((row) => dot(query, this.index.vectors[row]));
-    const best = topPositions(similarities, count, Number.NEGATIVE_INFINITY);
-    return [...new Set(best.flatMap((at) => this.#owners.get(rows[at]) ?? []))];
+    const best = topPositions(similarities, wanted, Number.NEGATIVE_INFINITY);
+    return [...new Set(best.flatMap((at) => this.#owners.get(rows[at]) ?? []))].slice(0, count);
+  }
+
+  #describe(position: number): SkillVectors {
+    const own = this.passagesOf(position);
+    const ofKind = (kind: Passage['kind']) =>
+      own.filter((passage) => passage.kind === kind).map(({ vector }) => vector);
+    const [[summary], examples] = [ofKind('summary'), ofKind('example')];
+    // The summary counts as several examples, and as more of them the more there are.
+    const summaries = new Array<Float32Array>(Math.ceil(Math.sqrt(examples.length))).fill(summary);
+    const gist = examples.length > 0 ? meanDirection([...summaries, ...examples]) : summary;
+    return {
+      passages: [summary, ...examples],
+      exclusions: ofKind('exclusion'),
+      gist,
+      typicality: dot(summary, this.#centre),
+    };
   }
 
   /** Rows that include the nearest, or nothing where a scan must find them. */

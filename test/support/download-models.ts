@@ -1,9 +1,10 @@
 import { createRouter } from '../../dist/index.js';
 
-/** Fetches the real model once, ahead of the tests, so that none of them times out on a slow connection. */
+/** Fetches the real models once, ahead of the tests, so that none of them times out on a slow connection. */
 export default async function setup() {
   const router = await createRouter({ skills: [{ name: 'ping' }] });
-  const { degraded } = await router.route({ query: 'ping' });
+  const answers = [await router.route({ query: 'ping' }), await router.route({ query: '你好' })];
+  const degraded = answers.find((answer) => answer.degraded)?.degraded;
   await router.close();
-  if (degraded) throw new Error(`The tests need the real model. ${degraded}`);
+  if (degraded) throw new Error(`The tests need the real models. ${degraded}`);
 }

@@ -1,15 +1,18 @@
-import { dot } from '../embedding/vector-math.js';
-import type { SkillDocument } from '../search/document.js';
-import { termsOf } from '../search/terms.js';
-import { topPositions } from '../search/top.js';
-import type { VectorSearch } from '../search/vector-search.js';
-import type { Turn } from './messages.js';
-import type { Pool } from './pool.js';
+import type { SkillDocument } from '../../search/document.js';
+import type { Pool } from '../pool.js';
+import type { Context, Phrase, Reading } from '../reading.js';
+import { type Evidence, gather, type Meaning, nominate } from './evidence.js';
+import { logitOf, sigmoid } from './network.js';
+import { type Verdict, type Weights, weigh } from './weigh.js';
 
 export interface Ranked {
   document: SkillDocument;
+  position: number;
   /** Its share of the probability. */
   probability: number;
+  /** The reading that did most for it. */
+  source?: { evidence: Evidence; at: number };
+  isNamed?: boolean;
 }
 
 export interface Ranking {
@@ -17,50 +20,84 @@ export interface Ranking {
   confidence: number;
 }
 
-/** One kind of evidence: the skills that it puts forward, and what it says of any skill. */
-interface Signal {
-  weight: number;
-  nominees: number[];
-  value(position: number): number;
+/** Gives a phrase's vectors, or nothing when there is no model to be had. */
+export type Encode = (phrase: Phrase) => Promise<(Meaning & { model: string }) | undefined>;
+
+interface Job {
+  pool: Pool;
+  encode: Encode;
+  weights: Weights;
+  /** At least this many are ranked. */
+  count: number;
 }
 
-const NOMINEES = 40;
+/** A follow-up less likely than this is not worth a second ranking. */
+const NEGLIGIBLE = 0.03;
+/** Added to the probability of each skill that is named outright: enough to lead any that is not. */
+const NAMED_WEIGHT = 1.01;
 
-function keywordSignal(pool: Pool, text: string, weight: number, count: number): Signal {
-  const scores = pool.keywords.score(termsOf(text));
-  const nominees = topPositions(scores, count, -1);
-  return { weight, nominees, value: (position) => scores[position] / (scores[nominees[0]] + 5) };
+/** Ranks the request alone and, as far as it seems to carry on from them, together with the turns before it. */
+export async function rank({ request, context }: Reading, job: Job): Promise<Ranking> {
+  const { documents } = job.pool;
+  if (documents.length === 0) return { ranked: [], confidence: 0 };
+  const alone = await judge(request, job);
+  const share = context ? followUpShare(alone, context, job.weights) : 0;
+  const readings: [Verdict, number][] = [[alone, 1 - share]];
+  if (context && share > 0) readings.push([await judge(context.withRequest, job), share]);
+  return blend(documents, readings, job.pool.named(request.text));
 }
 
-export function rank(
-  pool: Pool,
-  request: { query: string; history: Turn[]; count: number },
-  semantic?: { search: VectorSearch; vector: Float32Array },
+async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Promise<Verdict> {
+  const encoding = encode(phrase);
+  const found = nominate(pool, phrase, count);
+  const meaning = await encoding;
+  const request = meaning && { model: meaning.model, vector: meaning.embedding.whole };
+  return weigh(gather(pool, phrase, found, meaning, count), pool.documents.length, weights, request);
+}
+
+export function followUpFacts(
+  { fit, evidence }: Verdict,
+  { wasAsked, leansBack }: Context,
+): Record<string, number> {
+  const { termCount, bestRequestCovered } = evidence.facts;
+  return { fit, termCount, bestRequestCovered, wasAsked: Number(wasAsked), leansBack: Number(leansBack) };
+}
+
+export function followUpShare(alone: Verdict, context: Context, weights: Pick<Weights, 'followUp'>): number {
+  const share = sigmoid(logitOf(weights.followUp, followUpFacts(alone, context)));
+  return share > NEGLIGIBLE ? share : 0;
+}
+
+/** Mixes the readings by their weights, and puts the skills at the `named` positions first. */
+export function blend(
+  documents: readonly SkillDocument[],
+  readings: [Verdict, number][],
+  named: number[],
 ): Ranking {
-  const count = Math.max(NOMINEES, request.count);
-  const recent = request.history.slice(-2).map(({ text }) => text);
-  const signals = [
-    keywordSignal(pool, request.query, 12, count),
-    keywordSignal(pool, recent.join(' '), 4, NOMINEES),
-  ];
-  if (semantic) {
-    const { search, vector } = semantic;
-    const value = (position: number) => Math.max(...search.vectors[position].map((own) => dot(own, vector)));
-    signals.push({ weight: 14, nominees: search.nearest(vector, count), value });
+  const byPosition = new Map<number, Ranked>();
+  const entryAt = (position: number) => {
+    const entry = byPosition.get(position) ?? { document: documents[position], position, probability: 0 };
+    byPosition.set(position, entry);
+    return entry;
+  };
+  let confidence = 0;
+  for (const [{ evidence, probabilities, fit }, weight] of readings) {
+    confidence += weight * sigmoid(fit);
+    evidence.positions.forEach((position, at) => {
+      const entry = entryAt(position);
+      const share = weight * probabilities[at];
+      if (share >= entry.probability) entry.source = { evidence, at };
+      entry.probability += share;
+    });
   }
 
-  const scored = [...new Set(signals.flatMap(({ nominees }) => nominees))]
-    .map((position) => ({
-      position,
-      score: signals.reduce((sum, s) => sum + s.weight * s.value(position), 0),
-    }))
-    .sort((a, b) => b.score - a.score || a.position - b.position);
-  const total = scored.reduce((sum, { score }) => sum + Math.exp(score), 0);
-  return {
-    ranked: scored.map(({ position, score }) => ({
-      document: pool.documents[position],
-      probability: Math.exp(score) / total,
-    })),
-    confidence: Math.min(1, Math.max(0, (scored[0]?.score ?? 0) / 16)),
-  };
+  for (const entry of named.map(entryAt)) {
+    entry.isNamed = true;
+    entry.probability += NAMED_WEIGHT;
+  }
+  const ranked = [...byPosition.values()].sort(
+    (a, b) => b.probability - a.probability || a.position - b.position,
+  );
+  for (const entry of ranked) entry.probability /= 1 + named.length * NAMED_WEIGHT;
+  return { ranked, confidence: named.length > 0 ? 1 : confidence };
 }

@@ -1,0 +1,66 @@
+import { toolDefinition } from '../catalog/tool-definition.js';
+import { estimateTokens } from '../common/text.js';
+import type { Router } from '../routing/router.js';
+import type { Case } from './cases.js';
+import { areaUnderCurve, mean, scoreRankings, scoreShortlists } from './scoring.js';
+
+export interface Answer extends Case {
+  /** The best ten. */
+  ranking: string[];
+  /** As the router sizes it. */
+  shortlist: string[];
+  confidence: number;
+  noMatch: boolean;
+  tokens: number;
+  degraded?: string;
+}
+
+const CONCURRENT_REQUESTS = 4;
+
+/** Routes every case as a user's program would. */
+export async function answerCases(router: Router, cases: readonly Case[]): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  const waiting = cases.entries();
+  async function work(): Promise<void> {
+    for (const [at, given] of waiting) {
+      const { query, history } = given;
+      const { candidates, confidence, noMatch, tools, degraded } = await router.route({ query, history });
+      const ranking = (await router.route({ query, history, k: 10 })).candidates.map(({ name }) => name);
+      const shortlist = candidates.map(({ name }) => name);
+      answers[at] = {
+        ...given,
+        ranking,
+        shortlist,
+        confidence,
+        noMatch,
+        degraded,
+        tokens: estimateTokens(JSON.stringify(tools)),
+      };
+    }
+  }
+  await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, work));
+  return answers;
+}
+
+export function catalogTokens(router: Router): number {
+  return estimateTokens(
+    JSON.stringify(router.catalog.skills.map((skill) => toolDefinition(skill, 'openai'))),
+  );
+}
+
+export function scoreAnswers(router: Router, answers: readonly Answer[]) {
+  const needy = answers.filter(({ expected }) => expected.length > 0);
+  const idle = answers.filter(({ expected }) => expected.length === 0);
+  const noMatchShare = (group: Answer[]) => mean(group.map(({ noMatch }) => Number(noMatch)));
+  const confidences = (group: Answer[]) => group.map(({ confidence }) => confidence);
+  return {
+    ...scoreRankings(answers.map(({ expected, ranking }) => ({ expected, offered: ranking }))),
+    ...scoreShortlists(answers.map(({ expected, shortlist }) => ({ expected, offered: shortlist }))),
+    tokensSaved: 1 - mean(needy.map(({ tokens }) => tokens)) / catalogTokens(router),
+    wrongNoMatch: noMatchShare(needy),
+    ...(idle.length > 0 && {
+      rightNoMatch: noMatchShare(idle),
+      auc: areaUnderCurve(confidences(needy), confidences(idle)),
+    }),
+  };
+}

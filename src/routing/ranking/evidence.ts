@@ -1,0 +1,59 @@
+import type { RequestEmbedding } from '../../embedding/embedder.js';
+import type { VectorSearch } from '../../search/vector-search.js';
+import type { Pool } from '../pool.js';
+import type { Phrase } from '../reading.js';
+import { type Column, order } from './columns.js';
+import { type KeywordSearch, keywordEvidence, searchKeywords } from './keyword-evidence.js';
+import { meaningEvidence, ROUGH_WEIGHTS } from './meaning-evidence.js';
+
+/** A phrase's vectors, and the skills' in the same model. */
+export interface Meaning {
+  search: VectorSearch;
+  embedding: RequestEmbedding;
+}
+
+/** How many skills each search puts forward. They hold 94 to 99% of the needed ones. */
+const NOMINEES = { byKeywords: 20, byMeaning: 35 };
+
+export const nominate = (pool: Pool, phrase: Phrase, count = 0) =>
+  searchKeywords(pool, phrase, Math.max(NOMINEES.byKeywords, count));
+
+/** Finds the candidates for a phrase, and all that speaks for and against each. */
+export function gather(pool: Pool, phrase: Phrase, found: KeywordSearch, meaning?: Meaning, count = 0) {
+  const wanted = Math.max(NOMINEES.byMeaning, count);
+  const nominees = new Set([
+    ...found.nominees,
+    ...(meaning?.search.nearest(meaning.embedding.whole, wanted) ?? []),
+  ]);
+  // The list is filled even when nothing matches.
+  for (let next = 0; nominees.size < Math.min(count, pool.documents.length); next++) nominees.add(next);
+  const positions = [...nominees].sort((a, b) => a - b);
+
+  const byKeywords = keywordEvidence(pool, phrase, found, positions);
+  const byMeaning =
+    meaning && meaningEvidence(meaning.search, meaning.embedding, positions, byKeywords.byClause);
+  const rough = byKeywords.columns.keywords.map(
+    (score, at) =>
+      ROUGH_WEIGHTS.keywords * score + ROUGH_WEIGHTS.similarity * (byMeaning?.similarity[at] ?? 0),
+  );
+  const columns: Record<string, Column> = {
+    ...byKeywords.columns,
+    ...byMeaning?.columns,
+    novelty: byKeywords.novelty(order(rough)),
+  };
+  const facts: Record<string, number> = { ...byKeywords.facts, ...byMeaning?.facts };
+  return { phrase, meaning, positions, columns, facts, byKeywords, byMeaning };
+}
+
+export type Evidence = ReturnType<typeof gather>;
+
+/** A network's inputs for each candidate. Facts about the request are the same in every row. */
+export function rowsOf(
+  { positions, columns, facts }: Pick<Evidence, 'positions' | 'columns' | 'facts'>,
+  inputs: string[],
+): number[][] {
+  const sources = inputs.map((name) => columns[name] ?? facts[name]);
+  return positions.map((_, at) =>
+    sources.map((source) => (typeof source === 'number' ? source : source[at])),
+  );
+}

@@ -1,0 +1,90 @@
+import type { Field } from '../../search/document.js';
+import { FIELD_BITS } from '../../search/keyword-index.js';
+import { topPositions } from '../../search/top.js';
+import type { Pool } from '../pool.js';
+import type { Phrase } from '../reading.js';
+import { bestOf, type Column, highest, total } from './columns.js';
+
+/** Added to the best score before dividing by it, so that winning with a weak match counts for little. */
+const DAMPING = 5;
+const NOMINEES_PER_CLAUSE = 6;
+/** A skill is credited with the words that none of this many leaders has explained. */
+const LEADERS = 5;
+const TERMS_READ_FOR_PHRASES = 200;
+
+/** BM25F scores of a request and of each of its clauses, and the skills that they put forward. */
+export function searchKeywords(pool: Pool, { terms, clauses }: Phrase, count: number) {
+  const search = (words: string[], wanted: number) => {
+    const scores = pool.keywords.score(words);
+    const best = topPositions(scores, wanted);
+    const scale = (scores[best[0]] ?? 0) + DAMPING;
+    return { best, scale, of: (position: number) => scores[position] / scale };
+  };
+  const whole = search(terms, count);
+  const byClause =
+    clauses.length > 1 ? clauses.map((clause) => search(clause.terms, NOMINEES_PER_CLAUSE)) : [whole];
+  return { whole, byClause, nominees: [whole, ...byClause].flatMap(({ best }) => best) };
+}
+
+export type KeywordSearch = ReturnType<typeof searchKeywords>;
+
+export function keywordEvidence(pool: Pool, { terms }: Phrase, search: KeywordSearch, positions: number[]) {
+  const { keywords, documents } = pool;
+  const distinct = [...new Set(terms)];
+  const matches = keywords.matches(distinct, positions);
+  const weightIn = (at: number, fields: number) =>
+    matches[at].reduce((sum, match) => sum + (match.fields & fields ? match.rarity : 0), 0);
+  const coverageOf = (field: Field) =>
+    positions.map(
+      (position, at) => weightIn(at, FIELD_BITS[field]) / (keywords.weightOf(position, field) + 1),
+    );
+  const requestWeight = total(distinct.map((term) => keywords.rarity(term))) || 1;
+
+  const following = new Map(terms.map((term) => [term, new Set<string>()]));
+  for (let at = 1; at < terms.length; at++) following.get(terms[at - 1])?.add(terms[at]);
+  const pairsIn = (words: readonly string[]) => {
+    let count = 0;
+    for (let at = Math.min(words.length, TERMS_READ_FOR_PHRASES) - 1; at > 0; at--) {
+      if (following.get(words[at - 1])?.has(words[at])) count++;
+    }
+    return count;
+  };
+
+  const byClause = search.byClause.map((clause) => positions.map(clause.of));
+  const columns = {
+    keywords: positions.map(search.whole.of),
+    clauseKeywords: bestOf(byClause),
+    nameCovered: coverageOf('name'),
+    descriptionCovered: coverageOf('description'),
+    parametersCovered: coverageOf('parameters'),
+    requestCovered: positions.map((_, at) => weightIn(at, ~0) / requestWeight),
+    requestDescribed: positions.map((_, at) => weightIn(at, ~FIELD_BITS.parameters) / requestWeight),
+    sharedPhrases: positions.map((position, at) => {
+      const { name, description } = documents[position].terms;
+      return matches[at].length > 1
+        ? Math.log1p(Math.min(pairsIn(name) + pairsIn(description), terms.length))
+        : 0;
+    }),
+  };
+
+  /** How much of the request each skill explains that no skill ahead of it does. */
+  function novelty(places: number[]): Column {
+    const column = positions.map(() => 0);
+    const explained = new Set<string>();
+    places.forEach((at, place) => {
+      for (const { term, rarity } of matches[at]) {
+        if (!explained.has(term)) column[at] += rarity / search.whole.scale;
+        if (place < LEADERS) explained.add(term);
+      }
+    });
+    return column;
+  }
+
+  const facts = {
+    termCount: Math.log1p(distinct.length),
+    clauseCount: Math.log(byClause.length),
+    bestKeywords: highest(columns.keywords, 0),
+    bestRequestCovered: highest(columns.requestCovered, 0),
+  };
+  return { columns, facts, byClause, matches, novelty };
+}

@@ -1,0 +1,54 @@
+import type { RequestEmbedding } from '../../embedding/embedder.js';
+import { dot } from '../../embedding/vector-math.js';
+import type { VectorSearch } from '../../search/vector-search.js';
+import { behindBest, bestOf, type Column, highest, softmax } from './columns.js';
+
+/** What turns a cosine, and a relative keyword score, into a logit before anything is fitted. */
+export const ROUGH_WEIGHTS = { similarity: 14, keywords: 8 };
+
+const logShare = (floor: number) => (share: number) => Math.log(share + floor);
+
+export function meaningEvidence(
+  search: VectorSearch,
+  { whole, parts, words }: RequestEmbedding,
+  positions: number[],
+  keywordsByClause: Column[],
+) {
+  const skills = positions.map((position) => search.vectorsOf(position));
+  const similarityTo = (vector: Float32Array) => skills.map(({ gist }) => dot(gist, vector));
+  const nearestOf = (vectors: Float32Array[], floor: number) =>
+    highest(
+      vectors.map((vector) => dot(vector, whole)),
+      floor,
+    );
+
+  const similarity = similarityTo(whole);
+  const byClause = parts.length > 1 ? parts.map(similarityTo) : [similarity];
+  const byWord = words?.length ? words.map(similarityTo) : byClause;
+  const nearest = skills.map(({ passages }, at) =>
+    passages.length > 1 ? nearestOf(passages, -1) : similarity[at],
+  );
+  const clauseShares = byClause.map((column, clause) =>
+    softmax(
+      column.map(
+        (value, at) =>
+          ROUGH_WEIGHTS.similarity * value + ROUGH_WEIGHTS.keywords * keywordsByClause[clause][at],
+      ),
+    ),
+  );
+  const wordSimilarity = bestOf(byWord);
+
+  const columns = {
+    similarity: behindBest(similarity),
+    clauseSimilarity: bestOf(byClause.map(behindBest)),
+    clauseShare: bestOf(clauseShares).map(logShare(1e-4)),
+    wordSimilarity: behindBest(wordSimilarity),
+    wordShare: bestOf(byWord.map((column) => softmax(column, ROUGH_WEIGHTS.similarity))).map(logShare(0.01)),
+    nearestPassage: behindBest(nearest),
+    exampleCount: skills.map(({ passages }) => Math.log(passages.length)),
+    typicality: behindBest(skills.map(({ typicality }) => typicality)),
+    excluded: skills.map(({ exclusions }, at) => nearestOf(exclusions, nearest[at]) - nearest[at]),
+  };
+  const facts = { bestSimilarity: highest(similarity, 0) };
+  return { columns, facts, clauseShares, similarity, nearest, wordSimilarity };
+}
