@@ -1,0 +1,180 @@
+import { ENGLISH_MODEL, MULTILINGUAL_MODEL } from '../../src/embedding/model.js';
+import { dot, meanDirection } from '../../src/embedding/vector-math.js';
+import { mean } from '../../src/quality/scoring.js';
+import { softmax, total } from '../../src/routing/ranking/columns.js';
+import { type Evidence, rowsOf } from '../../src/routing/ranking/evidence.js';
+import { type Network, sigmoid } from '../../src/routing/ranking/network.js';
+import { blend, followUpFacts, followUpShare } from '../../src/routing/ranking/rank.js';
+import {
+  type Confidence,
+  fitFacts,
+  probabilitiesOf,
+  type Weights,
+  weigh,
+} from '../../src/routing/ranking/weigh.js';
+import { listSize } from '../../src/routing/shortlist.js';
+import type { Observation, View } from './observe.js';
+import { type Example, train } from './train.js';
+import type { Material } from './trials.js';
+
+type Rankers = Pick<Weights, 'ranker' | 'keywordRanker'>;
+type Judges = Rankers & Pick<Weights, 'confidence'>;
+
+/** The list length that the threshold is set to give, averaged over the sets. */
+const MEAN_LIST_SIZE = 5.25;
+/** In the set where it is worst, `noMatch` is set on this share of the requests that do need a skill. */
+const WRONG_NO_MATCH = 0.035;
+const FEWEST_FOR_A_CENTRE = 10;
+
+const isNeeded = ({ documents }: View, { positions }: Evidence, expected: string[]) =>
+  positions.map((position) => expected.includes(documents[position].skill.name));
+const rowOf = (facts: Record<string, number>, inputs: string[]) => [inputs.map((name) => facts[name])];
+
+/** Listwise softmax loss, over the reading that a person would take. */
+export function fitRanker(
+  materials: Material[],
+  side: 'evidence' | 'withoutModel',
+  { leftOut = [] as string[], hiddenUnits = 16 } = {},
+): Network {
+  const { columns, facts } = materials[0].asGiven[0].alone[side];
+  const inputs = [...Object.keys(columns), ...Object.keys(facts)].filter((name) => !leftOut.includes(name));
+  const exampleOf = ({ alone, followUp, expected }: Observation): Example[] => {
+    const view = followUp?.context.wasAsked ? followUp.view : alone;
+    const needed = isNeeded(view, view[side], expected);
+    const found = needed.filter(Boolean).length;
+    const slopes = (scores: number[]) =>
+      softmax(scores).map((share, at) => (share * found - Number(needed[at])) / expected.length);
+    return found > 0 ? [{ rows: rowsOf(view[side], inputs), slopes }] : [];
+  };
+  const groups = materials.flatMap(({ asGiven, varied, taught }) => {
+    const [own, others, withExamples] = [asGiven, varied, taught].map((group) => group.flatMap(exampleOf));
+    return [own, own, own, others, withExamples, withExamples, withExamples];
+  });
+  return train(groups, {
+    inputs,
+    hiddenUnits,
+    steps: hiddenUnits > 0 ? 1500 : 600,
+    decay: 0.003,
+  });
+}
+
+/** Logistic loss, with as many requests that fit as that do not at every size of catalog. */
+function fitConfidence(materials: Material[], rankers: Rankers, model: string): Confidence {
+  const isDefault = model === ENGLISH_MODEL || model === MULTILINGUAL_MODEL;
+  const viewsOf = (observations: Observation[]) =>
+    observations
+      .filter(({ followUp, alone }) => !followUp && (!isDefault || alone.model === model))
+      .map(({ alone }) => alone);
+  const fitting = materials
+    .flatMap(({ asGiven, varied, taught }) => [asGiven, varied, taught].map(viewsOf))
+    .filter((views) => views.length > 0);
+  const [idle, offTopic] = [
+    viewsOf(materials.flatMap((m) => m.idle)),
+    viewsOf(materials.flatMap((m) => m.offTopic)),
+  ];
+
+  const smallTalk = isDefault ? directionBetween(fitting, idle) : undefined;
+  const factsOf = (view: View) => {
+    const evidence = model === 'keywords' ? view.withoutModel : view.evidence;
+    const facts = fitFacts(evidence, probabilitiesOf(evidence, rankers), view.documents.length);
+    return smallTalk ? { ...facts, smallTalk: dot(view.vector, smallTalk) } : facts;
+  };
+  const inputs = Object.keys(factsOf(idle[0]));
+  const labelled =
+    (label: number) =>
+    (view: View): Example => ({
+      rows: rowOf(factsOf(view), inputs),
+      slopes: ([logit]) => [sigmoid(logit) - label],
+    });
+  const negatives = [idle, idle, offTopic].map((views) => views.map(labelled(0)));
+  const groups = fitting.flatMap((views, at) => [views.map(labelled(1)), negatives[at % negatives.length]]);
+  return {
+    network: train(groups, { inputs, hiddenUnits: 6, steps: 3000, decay: 0.002 }),
+    smallTalk: smallTalk && [...smallTalk],
+  };
+}
+
+/** Taken within each language, so that it does not come to tell languages apart instead. */
+function directionBetween(requests: View[][], talk: View[]): Float32Array {
+  const centreOf = (vectors: Float32Array[]) =>
+    vectors[0].map((_, at) => mean(vectors.map((vector) => vector[at])));
+  const differences = [true, false].flatMap((inEnglish) => {
+    const [from, [to]] = [requests, [talk]].map((groups) =>
+      groups
+        .map((views) => views.filter((view) => view.inEnglish === inEnglish).map(({ vector }) => vector))
+        .filter((vectors) => vectors.length >= FEWEST_FOR_A_CENTRE)
+        .map(centreOf),
+    );
+    if (!to || from.length === 0) return [];
+    const start = centreOf(from);
+    return [to.map((value, at) => value - start[at])];
+  });
+  return meanDirection(differences);
+}
+
+const verdictOf = (view: View, weights: Judges) =>
+  weigh(view.evidence, view.documents.length, weights, { model: view.model, vector: view.vector });
+
+/** The mixture of the two readings that gives the needed skills the most probability. */
+function fitFollowUp(materials: Material[], weights: Judges): Network {
+  let inputs: string[] = [];
+  const exampleOf = ({ alone, followUp, expected }: Observation): Example[] => {
+    if (!followUp) return [];
+    const [byItself, inContext] = [alone, followUp.view].map((view) => {
+      const needed = isNeeded(view, view.evidence, expected);
+      return total(verdictOf(view, weights).probabilities.filter((_, at) => needed[at])) + 1e-4;
+    });
+    const facts = followUpFacts(verdictOf(alone, weights), followUp.context);
+    inputs = Object.keys(facts);
+    const slopes = ([logit]: number[]) => [sigmoid(logit) - sigmoid(logit + Math.log(inContext / byItself))];
+    return [{ rows: rowOf(facts, inputs), slopes }];
+  };
+  const groups = materials.flatMap(({ asGiven, conversations }) =>
+    [asGiven, conversations].map((group) => group.flatMap(exampleOf)),
+  );
+  return train(groups, { inputs, hiddenUnits: 0, steps: 2000, decay: 0.002 });
+}
+
+/** What the router would answer, short of pinning the skills that are named outright. */
+export function rankingOf({ alone, followUp }: Observation, weights: Judges & Pick<Weights, 'followUp'>) {
+  const verdict = verdictOf(alone, weights);
+  const share = followUp ? followUpShare(verdict, followUp.context, weights) : 0;
+  return blend(
+    alone.documents,
+    followUp && share
+      ? [
+          [verdict, 1 - share],
+          [verdictOf(followUp.view, weights), share],
+        ]
+      : [[verdict, 1]],
+    [],
+  );
+}
+
+export function fit(materials: Material[]): Weights {
+  const rankers = {
+    ranker: fitRanker(materials, 'evidence'),
+    keywordRanker: fitRanker(materials, 'withoutModel'),
+  };
+  const models = [ENGLISH_MODEL, MULTILINGUAL_MODEL, 'other', 'keywords'];
+  const confidence = Object.fromEntries(
+    models.map((model) => [model, fitConfidence(materials, rankers, model)]),
+  );
+  const weights = { ...rankers, confidence, followUp: fitFollowUp(materials, { ...rankers, confidence }) };
+
+  const rankings = materials.map(({ asGiven }) =>
+    asGiven.map((observation) => rankingOf(observation, weights)),
+  );
+  const quantile = (set: (typeof rankings)[number]) =>
+    set.map(({ confidence }) => confidence).sort((a, b) => a - b)[Math.floor(set.length * WRONG_NO_MATCH)];
+  const noMatchBelow = Math.min(...rankings.map(quantile));
+  const meanSize = (threshold: number) =>
+    mean(
+      rankings.map((set) =>
+        mean(set.map(({ ranked, confidence }) => listSize(ranked, threshold, confidence < noMatchBelow))),
+      ),
+    );
+  let worthOffering = 0.001;
+  while (meanSize(worthOffering) > MEAN_LIST_SIZE) worthOffering *= 1.03;
+  return { ...weights, worthOffering, noMatchBelow };
+}

@@ -1,0 +1,83 @@
+import { Catalog } from '../../src/catalog/catalog.js';
+import { loadSkills } from '../../src/catalog/load.js';
+import type { Skill } from '../../src/catalog/skill.js';
+import { ENGLISH_MODEL, MULTILINGUAL_MODEL } from '../../src/embedding/model.js';
+import type { Case } from '../../src/quality/cases.js';
+import { Indexer } from '../../src/routing/indexer.js';
+import { type Evidence, gather, nominate } from '../../src/routing/ranking/evidence.js';
+import { type Context, type Phrase, readRequest } from '../../src/routing/reading.js';
+import { encodeIn } from '../../src/routing/request-encoder.js';
+import { MAX_CANDIDATES } from '../../src/routing/shortlist.js';
+import type { SkillDocument } from '../../src/search/document.js';
+import { isEnglish } from '../../src/search/language.js';
+
+/** A case, and the conditions that it is put under. */
+export interface Trial extends Omit<Case, 'id'> {
+  allow?: string[];
+  /** As when the request and the catalog are in different languages. */
+  sharesNoWords?: boolean;
+}
+
+/** What the router sees of one reading of a request. */
+export interface View {
+  evidence: Evidence;
+  withoutModel: Evidence;
+  documents: readonly SkillDocument[];
+  vector: Float32Array;
+  model: string;
+  inEnglish: boolean;
+}
+
+export interface Observation {
+  expected: string[];
+  alone: View;
+  followUp?: { context: Context; view: View };
+}
+
+/** Gathers evidence with the router's own code, so that what is fitted is what will be weighed. */
+export async function observe(
+  skills: Skill[],
+  trials: Trial[],
+  { multilingual = false, indexDir = '' },
+): Promise<Observation[]> {
+  const indexer = new Indexer({ indexDir, model: multilingual ? MULTILINGUAL_MODEL : ENGLISH_MODEL });
+  const { faults } = await indexer.update({ catalog: new Catalog(await loadSkills(skills)) });
+  if (faults.length > 0) throw new Error(faults.join('\n'));
+  const { snapshot } = indexer;
+
+  async function viewOf(given: Phrase, { allow, sharesNoWords }: Trial): Promise<View> {
+    const pool = snapshot.pool(allow);
+    const meaning = await encodeIn(indexer, snapshot, pool, given);
+    const foreign = <T extends { terms: string[] }>(part: T) => ({
+      ...part,
+      terms: part.terms.map((term) => `~${term}`),
+    });
+    const phrase = sharesNoWords ? { ...foreign(given), clauses: given.clauses.map(foreign) } : given;
+    const found = nominate(pool, phrase);
+    const evidence = gather(pool, phrase, found, meaning, MAX_CANDIDATES);
+    const withoutModel = gather(pool, phrase, found, undefined, MAX_CANDIDATES);
+    const vector = meaning.embedding.whole.slice();
+    return {
+      evidence,
+      withoutModel,
+      documents: pool.documents,
+      vector,
+      model: meaning.model,
+      inEnglish: isEnglish(given.text),
+    };
+  }
+
+  const observations: Observation[] = [];
+  const waiting = trials.entries();
+  async function work(): Promise<void> {
+    for (const [at, trial] of waiting) {
+      const { request, context } = readRequest(trial.query, trial.history);
+      const alone = await viewOf(request, trial);
+      const followUp = context && { context, view: await viewOf(context.withRequest, trial) };
+      observations[at] = { expected: trial.expected, alone, followUp };
+    }
+  }
+  await Promise.all([work(), work(), work(), work()]);
+  await indexer.close();
+  return observations;
+}

@@ -1,0 +1,160 @@
+import { join } from 'node:path';
+import type { Skill } from '../../src/catalog/skill.js';
+import { cacheDirectory } from '../../src/common/user-cache.js';
+import type { Case } from '../../src/quality/cases.js';
+import { readRequest } from '../../src/routing/reading.js';
+import { documentOf } from '../../src/search/document.js';
+import { KeywordIndex } from '../../src/search/keyword-index.js';
+import { isEnglish } from '../../src/search/language.js';
+import { inWords, termsOf } from '../../src/search/terms.js';
+import { topPositions } from '../../src/search/top.js';
+import { pick, type Random, sample, seeded } from '../bench/random.js';
+import { type LabelledSet, withExamples } from '../bench/sets.js';
+import { FOLLOW_UPS, REPLIES, SMALL_TALK } from './made-up.js';
+import { type Observation, observe, type Trial } from './observe.js';
+
+/** One set as it is, and under the conditions that users meet and the set lacks. */
+export interface Material {
+  name: string;
+  /** Sets with the same tools are left out together. */
+  family: string;
+  asGiven: Observation[];
+  /** In small catalogs, and across languages. */
+  varied: Observation[];
+  /** With examples and `notFor` on some skills. */
+  taught: Observation[];
+  conversations: Observation[];
+  /** Nothing fits: small talk, and requests for something that the catalog lacks. */
+  idle: Observation[];
+  offTopic: Observation[];
+}
+
+const VARIATIONS = 250;
+
+export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Material> {
+  const random = seeded(set.cases.length);
+  const names = set.skills.map(({ name }) => name);
+  const familyOf = ({ skills }: LabelledSet) => skills.map(({ name }) => name).join();
+  const single = set.cases.filter(({ history }) => !history?.length);
+  const some = () => sample(single, VARIATIONS, random);
+  const narrowed = (trial: Trial): Trial => ({
+    ...trial,
+    allow: [...trial.expected, ...sample(names, pick([5, 14, 14, 50], random), random)],
+  });
+  const narrowedOrNot = (trial: Trial) => (random() < 0.5 ? narrowed(trial) : trial);
+
+  const inEnglish = isEnglish(single[0].query);
+  const talk = SMALL_TALK.map((query) => ({ query, expected: [] }));
+  const idle = [...all.flatMap(({ noTool }) => noTool), ...talk];
+  const foreign = all
+    .filter((other) => familyOf(other) !== familyOf(set))
+    .flatMap(({ cases }) => sample(cases, 60, random));
+  const without = ({ query, expected }: Case) => ({
+    query,
+    expected: [],
+    allow: sample(names, 14, random).filter((name) => !expected.includes(name)),
+  });
+  const offTopic = [...foreign, ...sample(single, 120, random)].map(without);
+  const acrossLanguages = (trial: Trial) => ({
+    ...trial,
+    sharesNoWords: trial.expected.length > 0 && random() < 0.5,
+  });
+
+  const run = async (skills: Skill[], groups: Trial[][], multilingual = false, variant = '') => {
+    const indexDir = join(cacheDirectory('benchmarks'), set.name + variant);
+    const observed = await observe(skills, groups.flat(), { multilingual, indexDir });
+    return groups.map(({ length }) => observed.splice(0, length));
+  };
+  const [asGiven, small, conversations, ownIdle, ownOffTopic] = await run(set.skills, [
+    set.cases,
+    some()
+      .map(narrowed)
+      .map((trial) => (inEnglish ? trial : acrossLanguages(trial))),
+    some().map((trial) => narrowedOrNot(converse(trial, single, inEnglish, random))),
+    idle.map(narrowedOrNot),
+    offTopic,
+  ]);
+  // Embedding every large catalog a second time would teach little more.
+  const [crossed = [], crossedIdle = []] =
+    inEnglish && names.length < 500
+      ? await run(set.skills, [some().map(narrowedOrNot).map(acrossLanguages), idle.map(narrowedOrNot)], true)
+      : [];
+  const [taught = [], taughtIdle = [], taughtOffTopic = []] =
+    set.feedback.length > 0
+      ? await teachAtRandom(set, random, (skills, round) =>
+          run(
+            skills,
+            [
+              some()
+                .map(narrowedOrNot)
+                .map((trial) => (round === 3 ? acrossLanguages(trial) : trial)),
+              sample(idle, 150, random).map(narrowedOrNot),
+              sample(offTopic, 120, random),
+            ],
+            round === 3,
+            `-taught-${round}`,
+          ),
+        )
+      : [];
+  return {
+    name: set.name,
+    family: familyOf(set),
+    asGiven,
+    varied: [...small, ...crossed],
+    taught,
+    conversations,
+    idle: [...ownIdle, ...crossedIdle, ...taughtIdle],
+    offTopic: [...ownOffTopic, ...taughtOffTopic],
+  };
+}
+
+/** A conversation of two turns, whose second follows up, answers a question, or changes the topic. */
+function converse(trial: Case, others: Case[], inEnglish: boolean, random: Random): Trial {
+  const language = inEnglish ? 'english' : 'chinese';
+  const { telling, asking } = REPLIES[language];
+  const after = (opening: string, reply: string, query: string) => ({
+    query,
+    expected: trial.expected,
+    history: [
+      { role: 'user', content: opening },
+      { role: 'assistant', content: reply },
+    ],
+  });
+  // People seldom walk away from a question.
+  const anyReply = pick(random() < 0.08 ? asking : telling, random);
+  const [first, ...rest] = readRequest(trial.query).request.clauses.map(({ text }) => text);
+  const kind = random();
+  if (kind < 0.25)
+    return after(trial.query, pick([...telling, ...asking], random), pick(FOLLOW_UPS[language], random));
+  if (kind < 0.55 && rest.length > 0) return after(first, asking[0], rest.join(''));
+  const isTerse = kind > 0.8 && inEnglish && trial.expected.length === 1;
+  return after(pick(others, random).query, anyReply, isTerse ? inWords(trial.expected[0]) : trial.query);
+}
+
+/** Rounds in which all skills, or only some, have a few examples, and as `notFor` the requests that keywords mistake for theirs. */
+async function teachAtRandom(
+  { skills, feedback }: LabelledSet,
+  random: Random,
+  run: (skills: Skill[], round: number) => Promise<Observation[][]>,
+): Promise<Observation[][]> {
+  const keywords = new KeywordIndex(skills.map((skill) => documentOf(skill)));
+  const mistaken = feedback.flatMap(({ query, expected }) =>
+    topPositions(keywords.score(termsOf(query)), 2)
+      .map((position) => ({ name: skills[position].name, query }))
+      .filter(({ name }) => !expected.includes(name)),
+  );
+  const rounds: Observation[][][] = [];
+  for (const [round, counts] of [[10], [0, 0, 1, 3, 10], [0, 1, 2, 5], [3, 6]].entries()) {
+    const taught = withExamples(skills, feedback).map((skill) => ({
+      ...skill,
+      examples: sample(skill.examples ?? [], pick(counts, random), random),
+      notFor: sample(
+        mistaken.filter(({ name }) => name === skill.name),
+        round === 0 ? 0 : pick([0, 2, 8], random),
+        random,
+      ).map(({ query }) => query),
+    }));
+    rounds.push(await run(taught, round));
+  }
+  return rounds[0].map((_, group) => rounds.flatMap((groups) => groups[group]));
+}
