@@ -11,9 +11,11 @@ export type { CallErrorCode, CallResult, DispatchRequest } from './dispatch/cont
 export type { Embedder, Progress } from './embedding/embedder.js';
 export type { ModelSource } from './embedding/model.js';
 export { type AppOptions, createApp } from './http/app.js';
-export type { Candidate, RouteRequest, RouteResult } from './routing/contract.js';
+export type { Feedback } from './quality/teacher.js';
+export type { Candidate, Explanation, RouteRequest, RouteResult } from './routing/contract.js';
 export { createRouter, type Router, type RouterOptions } from './routing/router.js';
 export { type Selection, selectTools } from './routing/select-tools.js';
+export type { Lesson } from './store/feedback.js';
 
 /** The whole application. It is loaded here, on demand, so that a program that only routes never pays for it. */
 export async function createAgent(options?: AgentOptions): Promise<Agent> {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ChatCompletionMessageParam } from 'openai/resources';
+import type { ChatCompletionMessageParam, ChatCompletionTool } from 'openai/resources';
 import { FALLBACK_NAME } from '../catalog/skill.js';
 import { toolDefinition } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
@@ -43,14 +43,6 @@ export async function chat(
   { message, sessionId = randomUUID(), requestId = randomUUID() }: ChatRequest,
   caller: Caller,
 ): Promise<ChatResult> {
-  const { baseURL, apiKey, model } = llm;
-  if (!model || !(apiKey || baseURL)) {
-    throw new SkillRouterError(
-      'llm_not_configured',
-      'Chat needs an LLM. Set OPENAI_MODEL and OPENAI_API_KEY, and OPENAI_BASE_URL for a server other than OpenAI.',
-    );
-  }
-  const client = new (await import('openai')).OpenAI({ baseURL, apiKey: apiKey || 'none' });
   const messages: ChatCompletionMessageParam[] = [{ role: 'user', content: message }];
   const calls: CallResult[] = [];
   const include: string[] = [];
@@ -60,12 +52,7 @@ export async function chat(
     const { skills } = await selectTools(router, { messages, offered, include });
     offered = skills.map(({ name }) => name);
     const tools = skills.map((skill) => toolDefinition(skill, 'openai'));
-    const { choices } = await client.chat.completions
-      .create({ model, messages, tools })
-      .catch((error: unknown) => {
-        throw new SkillRouterError('llm_failed', `The LLM request failed: ${messageOf(error)}`);
-      });
-    const reply = choices[0].message;
+    const reply = await complete(llm, { messages, tools });
     if (!reply.tool_calls?.length) return { reply: reply.content ?? '', calls, sessionId, requestId };
 
     messages.push(reply);
@@ -79,4 +66,26 @@ export async function chat(
     }
   }
   return { reply: `Stopped after ${MAX_STEPS} steps without an answer.`, calls, sessionId, requestId };
+}
+
+async function complete(
+  llm: LlmOptions,
+  request: { messages: ChatCompletionMessageParam[]; tools?: ChatCompletionTool[] },
+) {
+  const { baseURL, apiKey, model } = llm;
+  if (!model || !(apiKey || baseURL)) {
+    throw new SkillRouterError(
+      'llm_not_configured',
+      'Chat needs an LLM. Set OPENAI_MODEL and OPENAI_API_KEY, and OPENAI_BASE_URL for a server other than OpenAI.',
+    );
+  }
+  const client = new (await import('openai')).OpenAI({ baseURL, apiKey: apiKey || 'none' });
+  const { choices } = await client.chat.completions.create({ model, ...request }).catch((error: unknown) => {
+    throw new SkillRouterError('llm_failed', `The LLM request failed: ${messageOf(error)}`);
+  });
+  return choices[0].message;
+}
+
+export async function ask(llm: LlmOptions, prompt: string): Promise<string> {
+  return (await complete(llm, { messages: [{ role: 'user', content: prompt }] })).content ?? '';
 }

@@ -7,6 +7,7 @@ import { remark } from './output.js';
 import { addReindex } from './reindex.js';
 import { addRoute } from './route.js';
 import { addServe } from './serve.js';
+import { addTeach } from './teach.js';
 
 const EXIT_FAILED = 1;
 const EXIT_MISUSED = 2;
@@ -16,7 +17,7 @@ export async function runCommand(args: string[]): Promise<void> {
     .description('Hands an LLM the few skills that a request needs, then validates and runs what it calls.')
     .version(version)
     .exitOverride();
-  for (const add of [addServe, addRoute, addCall, addChat, addReindex]) add(program);
+  for (const add of [addServe, addRoute, addCall, addChat, addReindex, addTeach]) add(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,19 +1,24 @@
 import type { Command } from 'commander';
+import type { Agent } from '../application.js';
 import { SkillRouterError } from '../common/errors.js';
+import { expand } from '../quality/expand.js';
 import type { IndexReport } from '../routing/indexer.js';
 import { announceReindex } from '../search/manifest.js';
-import { print } from './output.js';
+import { print, remark } from './output.js';
+import { showProgress } from './progress.js';
 import { addCommand, type Flags, withAgent } from './settings.js';
 
 const NAMES_SHOWN = 10;
 
 export function addReindex(program: Command): void {
-  addCommand(program, 'reindex', 'Embed what changed, and have running servers take it up').action(
-    (flags: Flags) =>
+  addCommand(program, 'reindex', 'Embed what changed, and have running servers take it up')
+    .option('--expand', 'first have the LLM write examples for skills that have none')
+    .action((flags: Flags & { expand?: boolean }) =>
       withAgent(
         flags,
         async (agent) => {
-          const { report } = agent.router.indexer;
+          let { report } = agent.router.indexer;
+          if (flags.expand) report = await expandAndIndex(agent, flags.index, report);
           if (report.faults.length > 0)
             throw new SkillRouterError('model_unavailable', report.faults.join('\n'));
           await announceReindex(flags.index);
@@ -21,7 +26,23 @@ export function addReindex(program: Command): void {
         },
         { onWarning: undefined },
       ),
-  );
+    );
+}
+
+async function expandAndIndex(
+  { router, ask }: Agent,
+  indexDir: string,
+  before: IndexReport,
+): Promise<IndexReport> {
+  const { expanded, unanswered } = await expand(router.catalog.skills, {
+    indexDir,
+    ask,
+    onProgress: showProgress,
+  });
+  remark(`Wrote examples for ${expanded} skills.`);
+  if (unanswered.length > 0) remark(`The LLM gave none for: ${unanswered.join(', ')}`);
+  const { embedded, faults } = await router.indexer.update({});
+  return { ...before, embedded: before.embedded + embedded, faults };
 }
 
 function describe({ skills, embedded, added = [], changed = [], removed = [] }: IndexReport): string {

@@ -19,26 +19,30 @@ async function serve(flags: Flags & { port: number; host: string; allowHost?: st
   const options = { host: flags.host, port: flags.port, allowedHosts: flags.allowHost, apiKey };
   checkExposure(options);
 
-  await withAgent(flags, async (agent) => {
-    const server = await listen(agent, options);
-    const stopWatching = onReindex(flags.index, () =>
-      agent.reload().then(
-        ({ skills }) => remark(`Reloaded: ${skills} skills`),
-        (error: unknown) => remark(`Kept the old skills. ${messageOf(error)}`),
-      ),
-    );
-    const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  await withAgent(
+    flags,
+    async (agent) => {
+      const server = await listen(agent, options);
+      const stopWatching = onReindex(flags.index, () =>
+        agent.reload().then(
+          ({ skills }) => remark(`Reloaded: ${skills} skills`),
+          (error: unknown) => remark(`Kept the old skills. ${messageOf(error)}`),
+        ),
+      );
+      const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
 
-    const key = apiKey ? ' -H "authorization: Bearer $SKILL_ROUTER_API_KEY"' : '';
-    print(
-      flags,
-      { url: server.url, skills: agent.router.catalog.skills.length },
-      ({ url, skills }) =>
-        `Routing ${skills} skills at ${url}\nTry:\n  curl ${url}/route${key} -H 'content-type: application/json' ` +
-        `-d '{"query": "will it rain in Oslo tomorrow?"}'`,
-    );
-    await stopped;
-    stopWatching();
-    await server.close();
-  });
+      const key = apiKey ? ' -H "authorization: Bearer $SKILL_ROUTER_API_KEY"' : '';
+      print(
+        flags,
+        { url: server.url, skills: agent.router.catalog.skills.length },
+        ({ url, skills }) =>
+          `Routing ${skills} skills at ${url}\nTry:\n  curl ${url}/route${key} -H 'content-type: application/json' ` +
+          `-d '{"query": "will it rain in Oslo tomorrow?"}'`,
+      );
+      await stopped;
+      stopWatching();
+      await server.close();
+    },
+    { waitForModel: false },
+  );
 }

@@ -9,6 +9,7 @@ export interface Flags {
   index: string;
   data?: string;
   model?: string;
+  multilingualModel?: string;
   embeddingUrl?: string;
   json?: boolean;
 }
@@ -32,6 +33,7 @@ export function addCommand(parent: Command, usage: string, description: string):
     .option('--index <dir>', 'where the index is kept', 'index')
     .option('--data <dir>', 'where the database is kept (default: ".skill-router")')
     .option('--model <name>', 'the embedding model: a hub name or a folder')
+    .option('--multilingual-model <name>', 'the model for all but English (default: --model, if given)')
     .option('--embedding-url <url>', 'an OpenAI-compatible server that serves --model')
     .option('--json', 'print the result as JSON');
 }
@@ -47,6 +49,7 @@ export function agentOptions(flags: Flags): AgentOptions {
     indexDir: flags.index,
     dataDir: flags.data,
     model: baseURL && model ? { baseURL, model, apiKey: process.env.SKILL_ROUTER_EMBEDDING_KEY } : model,
+    multilingualModel: flags.multilingualModel,
     onProgress: showProgress,
     onWarning: remark,
   };

@@ -15,6 +15,13 @@ export const ROUTES: Route[] = [
   { method: 'POST', path: '/route', handle: ({ agent, body }) => agent.route(body) },
   { method: 'POST', path: '/dispatch', handle: ({ agent, body, caller }) => agent.dispatch(body, caller) },
   { method: 'POST', path: '/chat', handle: ({ agent, body, caller }) => agent.chat(body, caller) },
+  { method: 'POST', path: '/feedback', handle: ({ agent, body, caller }) => agent.teach(body, caller) },
+  { method: 'GET', path: '/feedback', handle: async ({ agent }) => ({ feedback: await agent.lessons() }) },
+  {
+    method: 'DELETE',
+    path: '/feedback/:id',
+    handle: ({ agent, context }) => agent.forget(context.req.param('id') ?? ''),
+  },
   {
     method: 'GET',
     path: '/skills',

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import type { openSqlite } from './sqlite.js';
@@ -11,6 +12,11 @@ export class Database {
 
   constructor(dataDir: string) {
     this.#file = join(dataDir, 'store.db');
+  }
+
+  /** False until something has been stored, so that reading need not create it. */
+  get exists(): boolean {
+    return this.#connection !== undefined || existsSync(this.#file);
   }
 
   async query<T>(run: (connection: Connection) => PromiseLike<T>): Promise<T> {

@@ -12,3 +12,11 @@ export const state = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.caller, table.sessionId, table.skill, table.key] })],
 );
+
+export const feedback = sqliteTable('feedback', {
+  id: text().primaryKey(),
+  skill: text().notNull(),
+  query: text().notNull(),
+  caller: text().notNull(),
+  createdAt: integer().notNull(),
+});
