@@ -14,7 +14,11 @@ export default defineConfig({
     // A developer's own accounts must never be reached by a test.
     env: Object.fromEntries(
       Object.keys(process.env)
-        .filter((name) => /^(OPENAI_|DATABASE_URL|SMTP_|CHAT_WEBHOOK|SKILL_ROUTER_(?!CACHE))/.test(name))
+        .filter((name) =>
+          /^(OPENAI_|DATABASE_URL|SMTP_|CHAT_|ANTHROPIC_|LANG(SMITH|CHAIN)_|SKILL_ROUTER_(?!CACHE))/.test(
+            name,
+          ),
+        )
         .map((name) => [name, '']),
     ),
   },

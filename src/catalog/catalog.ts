@@ -38,7 +38,11 @@ export class Catalog {
   }
 
   #checkRequirements({ skill, source }: SourcedSkill): void {
-    const missing = skill.requires?.find((name) => !this.#positions.has(name));
+    const needed = [
+      ...(skill.requires ?? []),
+      ...(typeof skill.onFailure === 'string' ? [skill.onFailure] : []),
+    ];
+    const missing = needed.find((name) => !this.#positions.has(name));
     if (missing === undefined) return;
     const advice =
       didYouMean(missing, [...this.#positions.keys()]) || ' Add that skill, or stop requiring it.';

@@ -1,7 +1,7 @@
 import { SkillRouterError } from '../common/errors.js';
-import { isObject, type JsonObject } from '../common/json.js';
+import { fitsDepth, isObject, type JsonObject, MAX_DEPTH } from '../common/json.js';
 import { didYouMean } from '../common/text.js';
-import { FALLBACK_NAME, type Skill } from './skill.js';
+import { FALLBACK_NAME, READER_NAME, type Skill } from './skill.js';
 
 /** A skill and where it was declared, for messages. Finding a line costs a parse, so it is left until asked for. */
 export interface SourcedSkill {
@@ -10,7 +10,6 @@ export interface SourcedSkill {
 }
 
 const MAX_NAME_LENGTH = 1024;
-const MAX_SCHEMA_DEPTH = 64;
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 
@@ -18,10 +17,11 @@ const isText = (value: unknown) => typeof value === 'string';
 const isFunction = (value: unknown) => typeof value === 'function';
 const texts: Rule = ['a list of strings', (value) => Array.isArray(value) && value.every(isText)];
 const callback: Rule = ['a function', isFunction];
+const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const count: Rule = ['a whole number', (value) => Number.isInteger(value) && Number(value) >= 0];
 const schema: Rule = [
-  `a JSON Schema object, nested at most ${MAX_SCHEMA_DEPTH} deep`,
-  (value) => isObject(value) && fitsDepth(value, MAX_SCHEMA_DEPTH),
+  `a JSON Schema object, nested at most ${MAX_DEPTH} deep`,
+  (value) => isObject(value) && fitsDepth(value, MAX_DEPTH),
 ];
 
 const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {
@@ -36,18 +36,22 @@ const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {
     '"none", "read", "write" or a function',
     (value) => isFunction(value) || value === 'none' || value === 'read' || value === 'write',
   ],
-  confirm: ['true or false', (value) => typeof value === 'boolean'],
+  confirm: flag,
+  repeatable: flag,
+  retries: count,
+  summaryLimit: count,
+  translate: [
+    'an object that gives each field a list of choices, or a function',
+    (value) =>
+      isObject(value) && Object.values(value).every((source) => Array.isArray(source) || isFunction(source)),
+  ],
+  onFailure: ['the name of a skill, or a function', (value) => isText(value) || isFunction(value)],
   timeoutMs: count,
   mock: ['any value', () => true],
   run: callback,
   summarize: callback,
 };
 const FIELDS = Object.keys(RULES) as (keyof typeof RULES)[];
-
-function fitsDepth(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return depth > 0 && Object.values(value).every((child) => fitsDepth(child, depth - 1));
-}
 
 /** Reads a skill, or a tool definition in OpenAI (Chat or Responses), Anthropic or MCP shape. */
 export function readDefinition(value: unknown, source: () => string): SourcedSkill {
@@ -59,7 +63,8 @@ export function readDefinition(value: unknown, source: () => string): SourcedSki
   if (typeof name !== 'string' || !name.trim() || name.length > MAX_NAME_LENGTH) {
     throw refuse(`a skill needs a "name": a string of 1 to ${MAX_NAME_LENGTH} characters.`);
   }
-  if (name === FALLBACK_NAME) throw refuse(`"${name}" is the router's own tool. Rename this skill.`);
+  if (name === FALLBACK_NAME || name === READER_NAME)
+    throw refuse(`"${name}" is the router's own tool. Rename this skill.`);
 
   const aliased: JsonObject = {
     parameters: given.inputSchema ?? given.input_schema,

@@ -90,6 +90,13 @@ export function parameterSchema({ parameters = NO_PARAMETERS }: { parameters?: J
   return schema;
 }
 
+const outputs = new WeakMap<JsonObject, JsonObject>();
+
+export function outputSchema({ output }: { output?: JsonObject }): JsonObject | undefined {
+  if (output && !outputs.has(output)) outputs.set(output, normaliseSchema(output));
+  return output && outputs.get(output);
+}
+
 /** Some servers list the fields where the schema should be. */
 function isBareFieldMap(parameters: JsonObject): boolean {
   const isField = ([key, value]: [string, unknown]) =>

@@ -16,9 +16,21 @@ export interface RunContext {
   sessionId: string;
   requestId: string;
   caller: Caller;
+  /** The user's, as an IANA name. */
+  timeZone: string;
+  /** What the request said of its session: user, project, settings. */
+  session: Readonly<JsonObject>;
+  /** A private folder for files. */
+  dataDir: string;
   state: SkillState;
   /** Aborted when the call's time is up. */
   signal: AbortSignal;
+}
+
+/** A business code, and what people call it. */
+export interface Choice {
+  code: string | number;
+  names: readonly string[];
 }
 
 export interface Skill<Args = JsonObject, Data = unknown> {
@@ -43,6 +55,20 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   permissions?: readonly string[];
   /** @default 10_000 */
   timeoutMs?: number;
+  /** How many more times a read that fails is tried. A write never is. @default 0 */
+  retries?: number;
+  /** When `run` fails: another skill to call with the same arguments, or a function that gives a lesser answer. */
+  onFailure?: string | ((args: Args, context: RunContext) => unknown);
+  /** For fields that take an everyday value, the choices whose `code` `run` gets in its place. */
+  translate?: Record<
+    string,
+    | readonly Choice[]
+    | ((value: string, context: RunContext) => readonly Choice[] | Promise<readonly Choice[]>)
+  >;
+  /** A model may mean the same write twice in a row, as with a click. */
+  repeatable?: boolean;
+  /** How many characters of a result the model reads at a time. @default 500 */
+  summaryLimit?: number;
   /** What a dry run returns. */
   mock?: unknown;
   run?(args: Args, context: RunContext): Data | Promise<Data>;
@@ -64,3 +90,4 @@ export function defineSkill<const Schema extends JsonObject = { type: 'object' }
 }
 
 export const FALLBACK_NAME = 'general_fallback';
+export const READER_NAME = 'read_more_of_result';

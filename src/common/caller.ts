@@ -5,8 +5,6 @@ export interface Caller {
   permissions?: readonly string[];
 }
 
-export const LOCAL: Caller = { name: 'local' };
-
 export function mayRun({ permissions }: Caller, skill: { permissions?: readonly string[] }): boolean {
   return !permissions || (skill.permissions ?? []).every((needed) => permissions.includes(needed));
 }

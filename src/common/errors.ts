@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'unauthorized'
   | 'forbidden'
   | 'not_found'
+  | 'request_conflict'
   | 'too_large'
   | 'model_unavailable'
   | 'store_unavailable'

@@ -14,3 +14,10 @@ export function mapValues<In, Out>(
 export function toArray<T>(value: T | readonly T[] | undefined): T[] {
   return value === undefined ? [] : Array.isArray(value) ? [...value] : [value as T];
 }
+
+export const MAX_DEPTH = 64;
+
+export function fitsDepth(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((child) => fitsDepth(child, depth - 1));
+}

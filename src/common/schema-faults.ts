@@ -16,6 +16,11 @@ export function describeFaults(errors: readonly ErrorObject[], root: string): Sc
   return [...new Map(faults.map((fault) => [fault.message, fault])).values()];
 }
 
+export function unknownField(path: string[], declared: string[]): string {
+  const advice = didYouMean(path[path.length - 1], declared) || ` Known: ${declared.join(', ') || 'none'}.`;
+  return `"${ellipsis(path.join('.'), 80)}" is not a known field.${advice}`;
+}
+
 function describe(error: ErrorObject, root: string): SchemaFault {
   const path = error.instancePath
     .split('/')
@@ -26,9 +31,8 @@ function describe(error: ErrorObject, root: string): SchemaFault {
   const unknownKey: unknown = error.params.additionalProperty ?? error.params.unevaluatedProperty;
 
   if (typeof unknownKey === 'string') {
-    const advice = didYouMean(unknownKey, declared) || ` Known: ${declared.join(', ') || 'none'}.`;
     const unknownPath = [...path, unknownKey];
-    return { path: unknownPath, message: `${quote(unknownPath)} is not a known field.${advice}` };
+    return { path: unknownPath, message: unknownField(unknownPath, declared) };
   }
   if (error.keyword === 'required') {
     return { path, message: `${quote([...path, String(error.params.missingProperty)])} is required.` };

@@ -1,35 +1,77 @@
 import type { Effect } from '../catalog/skill.js';
+import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 
-export type CallErrorCode =
-  | 'invalid_intent_format'
-  | 'skill_not_found'
-  | 'invalid_arguments'
-  | 'permission_denied'
-  | 'approval_required'
-  | 'request_conflict'
-  | 'timeout'
-  | 'outcome_unknown'
-  | 'invalid_output'
-  | 'skill_execution_failed';
+export const CALL_ERROR_CODES = [
+  'invalid_intent_format',
+  'skill_not_found',
+  'invalid_arguments',
+  'permission_denied',
+  'approval_required',
+  'request_conflict',
+  'timeout',
+  'outcome_unknown',
+  'invalid_output',
+  'skill_execution_failed',
+] as const;
+export type CallErrorCode = (typeof CALL_ERROR_CODES)[number];
 
-export interface DispatchRequest {
+/** What every request that can run a skill may say. */
+export interface RequestOptions {
+  sessionId?: string;
+  requestId?: string;
+  /** Validate, run nothing, and return each skill's `mock`. */
+  dryRun?: boolean;
+  /** The user's, as an IANA name. */
+  timeZone?: string;
+  /** Facts for skills and workflows to read, such as `user`, `project` and `settings`. */
+  session?: JsonObject;
+}
+
+export interface DispatchRequest extends RequestOptions {
   name: string;
   /** An object, or the model's raw string. */
   arguments?: unknown;
-  sessionId?: string;
-  requestId?: string;
 }
 
-export interface CallResult {
+export interface CallError {
+  code: CallErrorCode;
+  message: string;
+  hint: string;
+  /** With `skill_not_found`: the nearest skills that the caller may run. */
+  available?: string[];
+  /** When a value could not be translated: what it might mean. */
+  choices?: string[];
+}
+
+/** A call that waits for a person, exactly as it will run. */
+export interface Waiting {
+  approvalId: string;
   skill: string;
-  operation: Effect;
+  arguments: JsonObject;
+}
+
+/** What became of a call. */
+export interface Outcome {
   status: 'ok' | 'error';
   /** The result in brief. */
   summary: string;
-  error?: { code: CallErrorCode; message: string; hint: string };
+  /** When the summary was cut: `read_more_of_result` fetches the rest. */
+  ref?: string;
+  error?: CallError;
+  /** Nothing ran, and this is the skill's mock. */
+  dryRun?: true;
+  /** The skill failed, for this reason, and this is its stand-by answer. */
+  degraded?: string;
+  /** This write had already been done, and was not done again. */
+  repeated?: true;
   /** The raw result, for the caller. The model never sees it. */
   debug?: { data: unknown };
+}
+
+export interface CallResult extends Outcome, Partial<Omit<Waiting, 'skill'>> {
+  skill: string;
+  operation: Effect;
   sessionId: string;
   requestId: string;
 }
@@ -40,18 +82,40 @@ export class CallFailure extends Error {
     readonly code: CallErrorCode,
     message: string,
     readonly hint: string,
+    readonly details: Pick<CallError, 'available' | 'choices'> & {
+      waiting?: Waiting;
+      noEffect?: boolean;
+      cause?: unknown;
+    } = {},
   ) {
     super(message);
   }
 }
 
-/** What the model reads of a result. */
-export function forModel({ debug, sessionId, requestId, ...visible }: CallResult): string {
+/** What the model reads of a result. It must never see an approval's id. */
+export function forModel({
+  debug,
+  sessionId,
+  requestId,
+  approvalId,
+  arguments: _,
+  ...visible
+}: CallResult): string {
   return JSON.stringify(visible);
 }
 
-const id = { type: 'string', minLength: 1, maxLength: 256, pattern: '^\\P{Cc}*$' };
-export const requestFields = { sessionId: id, requestId: id };
+export function waitingOf({ approvalId, skill, arguments: args }: CallResult): Waiting | undefined {
+  return approvalId && args ? { approvalId, skill, arguments: args } : undefined;
+}
+
+export const identifier = { type: 'string', minLength: 1, maxLength: 256, pattern: '^[^\\x00-\\x1f]*$' };
+export const requestFields = {
+  sessionId: identifier,
+  requestId: identifier,
+  dryRun: { type: 'boolean' },
+  timeZone: { type: 'string', maxLength: 64 },
+  session: { type: 'object' },
+};
 
 export const dispatchRequest = new Shape<DispatchRequest>(
   'The request',

@@ -1,75 +1,249 @@
-import { randomUUID } from 'node:crypto';
-import { parameterSchema } from '../catalog/normalise-schema.js';
 import type { Effect, Skill } from '../catalog/skill.js';
 import { type Caller, mayRun } from '../common/caller.js';
-import { messageOf } from '../common/errors.js';
-import { isObject, type JsonObject } from '../common/json.js';
+import type { JsonObject } from '../common/json.js';
+import type { Log } from '../common/log.js';
+import type { Redactor } from '../common/redact.js';
+import { ellipsis } from '../common/text.js';
 import type { Database } from '../store/database.js';
-import { stateOf } from '../store/state.js';
-import { CallFailure, type CallResult, type DispatchRequest } from './contract.js';
-import { faultsOf } from './validator.js';
+import { ResultStore } from '../store/results.js';
+import { stateOf, withoutSaving } from '../store/state.js';
+import { WriteStore } from '../store/writes.js';
+import { fingerprintOf, readArguments } from './arguments.js';
+import { CallFailure, type CallResult, type Outcome } from './contract.js';
+import { failed, succeeded, textOf } from './envelope.js';
+import { checkOutput, execute, failureOf, type Surroundings, withinTime } from './execute.js';
+import { once } from './once.js';
+import { parseArguments } from './parse.js';
+import type { Scope } from './scope.js';
+import { translate } from './translate.js';
 
-/** Runs every call, whoever makes it: parse, validate, permit, run, wrap the result. */
-export class Dispatcher {
-  constructor(
-    private readonly find: (name: string) => Skill | undefined,
-    private readonly database: Database,
-  ) {}
-
-  async dispatch(request: DispatchRequest, caller: Caller): Promise<CallResult> {
-    const { name, sessionId = randomUUID(), requestId = randomUUID() } = request;
-    const skill = this.find(name);
-    let operation: Effect = 'none';
-    const envelope = () => ({ skill: skill?.name ?? name, operation, sessionId, requestId });
-    try {
-      if (!skill)
-        throw new CallFailure('skill_not_found', `No skill is named "${name}".`, 'Use an offered tool.');
-      const args = readArguments(skill, request.arguments);
-      operation = typeof skill.effect === 'function' ? skill.effect(args) : (skill.effect ?? 'write');
-      if (!mayRun(caller, skill))
-        throw new CallFailure('permission_denied', 'Not permitted.', 'Tell the user.');
-      if (skill.confirm)
-        throw new CallFailure('approval_required', 'Nobody can approve this.', 'Tell the user.');
-      if (!skill.run) throw new Error('It is a definition with no code to run.');
-
-      const state = stateOf(this.database, { caller: caller.name, sessionId, skill: skill.name });
-      const signal = AbortSignal.timeout(skill.timeoutMs ?? 10_000);
-      const data = await skill.run(args, { sessionId, requestId, caller, state, signal });
-      const summary = skill.summarize?.(data) ?? JSON.stringify(data ?? null);
-      return { ...envelope(), status: 'ok', summary, debug: { data } };
-    } catch (error) {
-      const { code, message, hint } =
-        error instanceof CallFailure
-          ? error
-          : new CallFailure(
-              'skill_execution_failed',
-              messageOf(error),
-              'Tell the user. Do not invent a result.',
-            );
-      return { ...envelope(), status: 'error', summary: message, error: { code, message, hint } };
-    }
-  }
+export interface Call {
+  name: string;
+  arguments?: unknown;
+  /** Tells it from the other calls of its request. */
+  step: string;
+  /** The model hit its token limit while writing the arguments. */
+  isCutOff?: boolean;
 }
 
-function readArguments(skill: Skill, raw: unknown): JsonObject {
-  let args: unknown = raw ?? {};
-  try {
-    if (typeof args === 'string') args = JSON.parse(args.trim() || '{}');
-  } catch {
-    args = undefined;
+/** A call that has been permitted and validated. */
+export interface Checked {
+  skill: Skill;
+  args: JsonObject;
+  effect: Effect;
+}
+
+export interface DispatcherParts {
+  skills: {
+    find(name: string): Skill | undefined;
+    /** The skills that a caller who asked for an unknown one may have meant. */
+    nearest(name: string, caller: Caller): Promise<string[]>;
+  };
+  database: Database;
+  dataDir: string;
+  redactor: Redactor;
+  log: Log;
+}
+
+/** Runs every call, whoever makes it: permit, parse, validate, translate, confirm, run once, wrap the result. */
+export class Dispatcher {
+  readonly writes: WriteStore<Outcome>;
+  readonly #results: ResultStore;
+
+  constructor(private readonly parts: DispatcherParts) {
+    this.writes = new WriteStore(parts.database);
+    this.#results = new ResultStore(parts.database);
   }
-  if (!isObject(args)) {
-    throw new CallFailure(
-      'invalid_intent_format',
-      'The arguments are not a JSON object.',
-      'Send one JSON object.',
-    );
+
+  /** What a call would do, or why it would be refused. Nothing runs. */
+  check(
+    { name, arguments: raw, isCutOff }: Omit<Call, 'step'>,
+    { caller, timeZone }: Scope,
+  ): Checked | CallFailure {
+    const skill = this.parts.skills.find(name);
+    if (!skill) {
+      return new CallFailure(
+        'skill_not_found',
+        `No skill is named "${ellipsis(name, 80)}".`,
+        'Call one of those in "available", or search with general_fallback.',
+      );
+    }
+    if (!mayRun(caller, skill)) {
+      return new CallFailure(
+        'permission_denied',
+        'The caller lacks a permission that this call needs.',
+        'Do not try again. Tell the user that it is not permitted.',
+      );
+    }
+    try {
+      const args = readArguments(skill, parseArguments(raw, isCutOff), timeZone);
+      const effect = typeof skill.effect === 'function' ? skill.effect(args) : skill.effect;
+      return { skill, args, effect: effect === 'none' || effect === 'read' ? effect : 'write' };
+    } catch (error) {
+      return failureOf(error);
+    }
   }
-  const faults = faultsOf(parameterSchema(skill), args, 'The arguments');
-  if (faults.length === 0) return args;
-  throw new CallFailure(
-    'invalid_arguments',
-    faults.map(({ message }) => message).join(' '),
-    'Mend these and retry.',
-  );
+
+  async call(call: Call, scope: Scope, tried: readonly Skill[] = []): Promise<CallResult> {
+    const started = performance.now();
+    const { sessionId, requestId, caller } = scope;
+    const checked = this.check(call, scope);
+    const known = checked instanceof CallFailure ? undefined : checked;
+    const named = known?.skill ?? this.parts.skills.find(call.name);
+    const attempt = { ...known };
+
+    let outcome: Outcome;
+    let failure: CallFailure | undefined;
+    try {
+      if (checked instanceof CallFailure) throw checked;
+      outcome = await this.#perform(Object.assign(attempt, checked), call.step, scope);
+    } catch (error) {
+      failure = failureOf(error);
+      if (!named)
+        failure.details.available = await this.parts.skills.nearest(call.name, caller).catch(() => []);
+      outcome =
+        (known && (await this.#standBy(known, failure, call.step, scope, tried))) ??
+        failed(failure, this.parts.redactor);
+    }
+
+    const skill = named?.name ?? ellipsis(call.name, 80);
+    const operation = known?.effect ?? 'none';
+    const { status, summary, error } = outcome;
+    const { cause, waiting } = failure?.details ?? {};
+    const stack = cause instanceof Error ? cause.stack : undefined;
+    const durationMs = Math.round(performance.now() - started);
+    const data = outcome.debug?.data;
+    scope.trace({
+      type: 'call',
+      step: call.step,
+      skill,
+      raw: call.arguments,
+      arguments: attempt.args,
+      operation,
+      status,
+      summary,
+      error,
+      data,
+      stack,
+      durationMs,
+    });
+    this.parts.log(stack ? 'error' : 'info', 'call', {
+      requestId,
+      caller: caller.name,
+      skill,
+      status: error?.code ?? status,
+      durationMs,
+      stack,
+    });
+    return { skill, operation, ...outcome, ...waiting, sessionId, requestId };
+  }
+
+  /** Leaves in `attempt.args` the arguments that the skill was given. */
+  async #perform(attempt: Checked, step: string, scope: Scope): Promise<Outcome> {
+    const { skill, args, effect } = attempt;
+    const { caller, sessionId, requestId, recorded } = scope;
+    const surroundings = this.#surroundings(skill, scope);
+    const fingerprint = effect === 'write' || skill.confirm ? fingerprintOf(skill, args) : '';
+    const isSimulated =
+      scope.dryRun || (recorded !== undefined && (effect === 'write' || skill.confirm === true));
+
+    const prepare = async () => {
+      if (skill.translate)
+        attempt.args = await withinTime(skill, surroundings, (context) => translate(skill, args, context));
+      if (skill.confirm && !isSimulated) {
+        attempt.args = await scope.confirm(
+          { skill: skill.name, arguments: attempt.args, sessionId, requestId },
+          { step, fingerprint },
+        );
+      }
+      return attempt.args;
+    };
+    const run = async (ready: JsonObject) => {
+      const data = await execute(skill, ready, surroundings, effect === 'write' ? 0 : (skill.retries ?? 0));
+      return this.#succeeded(skill, data, scope);
+    };
+
+    if (isSimulated) {
+      await prepare();
+      const data = structuredClone(recorded?.get(step) ?? skill.mock ?? null);
+      const example = data === null ? '' : ` A mock result: ${textOf(skill, data)}`;
+      return {
+        ...(await this.#succeeded(skill, data, scope, `Dry run: nothing was done.${example}`)),
+        dryRun: true,
+      };
+    }
+    if (!skill.run) {
+      throw new CallFailure(
+        'skill_execution_failed',
+        `${skill.name} is a definition, with no code to run here.`,
+        'Tell the user that it cannot be run.',
+      );
+    }
+    if (effect !== 'write') return run(await prepare());
+    const key = { caller: caller.name, requestId, step };
+    return once(this.writes, {
+      key,
+      fingerprint,
+      prepare,
+      run,
+      fail: (failure) => failed(failure, this.parts.redactor),
+    });
+  }
+
+  /** The skill's `onFailure`. A write that may have happened gets none, for a second one might double it. */
+  async #standBy(
+    { skill, args, effect }: Checked,
+    failure: CallFailure,
+    step: string,
+    scope: Scope,
+    tried: readonly Skill[],
+  ): Promise<Outcome | undefined> {
+    const { onFailure } = skill;
+    const isOutage = ['timeout', 'skill_execution_failed', 'invalid_output'].includes(failure.code);
+    if (!onFailure || !isOutage || (effect === 'write' && !failure.details.noEffect) || tried.includes(skill))
+      return undefined;
+    const degraded = `${skill.name} failed: ${failed(failure, this.parts.redactor).summary}`;
+    if (typeof onFailure === 'string') {
+      const other = { name: onFailure, arguments: args, step: `${step}/instead` };
+      const checked = this.check(other, scope);
+      // A read must not turn into a write, and nobody is there to approve the other skill.
+      if (
+        checked instanceof CallFailure ||
+        checked.skill.confirm ||
+        (checked.effect === 'write' && effect !== 'write')
+      )
+        return undefined;
+      const { status, summary, ref, debug } = await this.call(other, scope, [...tried, skill]);
+      return status === 'ok'
+        ? { status, summary, ref, debug, degraded: `${degraded} This is from ${onFailure}.` }
+        : undefined;
+    }
+    return withinTime(skill, this.#surroundings(skill, scope), (context) => onFailure(args, context))
+      .then(async (data) => ({
+        ...(await this.#succeeded(skill, checkOutput(skill, data), scope)),
+        degraded,
+      }))
+      .catch(() => undefined);
+  }
+
+  #succeeded(skill: Skill, data: unknown, { caller }: Scope, text = textOf(skill, data)): Promise<Outcome> {
+    return succeeded(skill, data, text, { results: this.#results, caller: caller.name });
+  }
+
+  #surroundings(
+    skill: Skill,
+    { caller, sessionId, requestId, timeZone, session, dryRun, recorded }: Scope,
+  ): Surroundings {
+    const state = stateOf(this.parts.database, { caller: caller.name, sessionId, skill: skill.name });
+    const { dataDir } = this.parts;
+    return {
+      caller,
+      sessionId,
+      requestId,
+      timeZone,
+      session,
+      dataDir,
+      state: dryRun || recorded ? withoutSaving(state) : state,
+    };
+  }
 }

@@ -3,6 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import type { JsonObject } from '../common/json.js';
 import { describeFaults, type SchemaFault } from '../common/schema-faults.js';
+import { safePattern } from './pattern.js';
 
 const compiled = new WeakMap<JsonObject, ValidateFunction>();
 
@@ -25,6 +26,7 @@ function compile(schema: JsonObject): ValidateFunction {
     logger: false,
     ownProperties: true,
     multipleOfPrecision: 8,
+    code: { regExp: Object.assign(safePattern, { code: 'safePattern' }) },
   });
   return formats.default(ajv).compile(schema);
 }

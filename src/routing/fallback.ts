@@ -42,6 +42,8 @@ export function fallbackSkill(search: (query: string, context: RunContext) => Pr
   return defineSkill({
     ...fallbackDefinition,
     effect: 'read',
+    summaryLimit: 2500,
+    timeoutMs: 120_000,
     run: async ({ request }, context) => foundBy(await search(request, context)),
     summarize: summarizeFallback,
   });

@@ -17,6 +17,15 @@ export interface Selection {
   allow?: readonly string[];
   /** Beyond this many, the tools that were offered longest ago and are not in use make way. @default 24 */
   maxTools?: number;
+  /** Skills outside the catalog that `offered` and `include` may name. */
+  builtIn?: readonly Skill[];
+}
+
+export interface Selected {
+  skills: Skill[];
+  /** The request that was routed, and what came of it. */
+  query: string;
+  route?: RouteResult;
 }
 
 /** Changing the list forfeits the provider's prompt cache, so a newcomer must be at least this likely. */
@@ -29,8 +38,8 @@ const RECENT_MESSAGES = 100;
  */
 export async function selectTools(
   router: Router,
-  { messages, offered = [], include = [], allow, maxTools = 24 }: Selection,
-): Promise<{ skills: Skill[]; route?: RouteResult }> {
+  { messages, offered = [], include = [], allow, maxTools = 24, builtIn = [fallbackDefinition] }: Selection,
+): Promise<Selected> {
   const at = messages.findLastIndex((message) => readTurns([message])[0]?.role === 'user');
   const query = clip(readTurns(messages.slice(at, at + 1))[0]?.text ?? '', MAX_QUERY_LENGTH);
   const history = messages.slice(Math.max(0, at - RECENT_MESSAGES), at);
@@ -38,7 +47,7 @@ export async function selectTools(
 
   const find = router.finder(allow);
   const skillsNamed = (names: readonly string[]) =>
-    names.flatMap((name) => (name === FALLBACK_NAME ? fallbackDefinition : (find(name) ?? [])));
+    names.flatMap((name) => builtIn.find((skill) => skill.name === name) ?? find(name) ?? []);
   const shortlist = route?.candidates ?? [];
   const isNews = ({ name, score }: (typeof shortlist)[number], place: number) =>
     !offered.includes(name) && (place === 0 || score >= WORTH_A_CHANGE);
@@ -52,5 +61,5 @@ export async function selectTools(
   // Tools that were called stay, for some providers refuse a history that names a tool that is not offered.
   const spare = [...all].filter((skill) => !current.includes(skill) && !called.includes(skill));
   for (const skill of spare.slice(0, Math.max(0, all.size - maxTools))) all.delete(skill);
-  return { skills: [...all], route };
+  return { skills: [...all], query, route };
 }

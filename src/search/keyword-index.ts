@@ -45,6 +45,10 @@ export class KeywordIndex {
     });
   }
 
+  has(term: string): boolean {
+    return this.#postings.has(term);
+  }
+
   /** How much a match on `term` says: its inverse document frequency. */
   rarity(term: string): number {
     const count = this.#postings.get(term)?.positions.length ?? 0;

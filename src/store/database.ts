@@ -1,17 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SkillRouterError } from '../common/errors.js';
+import { removeExpired } from './expiry.js';
 import type { openSqlite } from './sqlite.js';
 
 export type Connection = Awaited<ReturnType<typeof openSqlite>>;
+
+const SWEEP_EVERY_MS = 600_000;
 
 /** Opens on first use, so that routing works where there is no database. */
 export class Database {
   readonly #file: string;
   #connection?: Promise<Connection>;
+  #sweptAt = 0;
+  #isClosed = false;
 
-  constructor(dataDir: string) {
-    this.#file = join(dataDir, 'store.db');
+  constructor(private readonly options: { dataDir: string; retentionDays: number }) {
+    this.#file = join(options.dataDir, 'store.db');
   }
 
   /** False until something has been stored, so that reading need not create it. */
@@ -21,8 +26,15 @@ export class Database {
 
   async query<T>(run: (connection: Connection) => PromiseLike<T>): Promise<T> {
     try {
+      if (this.#isClosed) throw new Error('it has been closed');
       this.#connection ??= this.#open();
-      return await run(await this.#connection);
+      const connection = await this.#connection;
+      if (Date.now() - this.#sweptAt > SWEEP_EVERY_MS) {
+        this.#sweptAt = Date.now();
+        // A full disk may stop the sweep, and must not stop reading.
+        await removeExpired(connection, this.options.retentionDays).catch(() => undefined);
+      }
+      return await run(connection);
     } catch (error) {
       // Drizzle's own message holds the query's values. Its cause does not.
       const cause = error instanceof Error && error.cause ? error.cause : error;
@@ -31,6 +43,8 @@ export class Database {
   }
 
   async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     await (await this.#connection?.catch(() => undefined))?.close();
   }
 

@@ -20,6 +20,8 @@ export async function openSqlite(file: string) {
   for (let attempt = 1; ; attempt++) {
     try {
       client.pragma('journal_mode = WAL');
+      // A write's key must outlive a power cut.
+      client.pragma('synchronous = FULL');
       migrate(db, { migrationsFolder: packagePath('src/store/migrations/sqlite') });
       return { db, tables, close: async () => void client.close() };
     } catch (error) {

@@ -50,3 +50,16 @@ export function stateOf(database: Database, owner: StateOwner): SkillState {
     update,
   };
 }
+
+/** The same state, with changes kept in memory alone. */
+export function withoutSaving(state: SkillState): SkillState {
+  const changes = new Map<string, unknown>();
+  const get = async <T>(key: string) => (changes.has(key) ? (changes.get(key) as T) : state.get<T>(key));
+  return {
+    get,
+    set: async (key, value) => void changes.set(key, value),
+    async update<T>(key: string, change: (current: T | undefined) => T) {
+      return changes.set(key, change(await get<T>(key))).get(key) as T;
+    },
+  };
+}

@@ -62,6 +62,10 @@ describe('requests as people write them', () => {
     expect(await first(`Please file a bug for this:\n${log}`)).toBe('create_issue');
   });
 
+  it('sees through slips of the finger', async () => {
+    expect(await first('trnaslate plz')).toBe('translate_text');
+  });
+
   it('puts skills that are named outright first', async () => {
     const similar = await openRouter({ skills: lookalikes(50) });
     const query =

@@ -16,7 +16,7 @@ export async function openRouter(options) {
 
 export async function openAgent(options = {}) {
   const dataDir = options.dataDir ?? folder();
-  const agent = await createAgent({ skills: BUNDLED, ...options, dataDir });
+  const agent = await createAgent({ skills: BUNDLED, logLevel: 'silent', ...options, dataDir });
   onTestFinished(() => agent.close());
   return agent;
 }

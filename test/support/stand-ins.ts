@@ -58,3 +58,16 @@ export async function scriptedLlm(...replies) {
     offered: (request) => server.requests[request].body.tools.map((tool) => tool.function.name),
   };
 }
+
+/** Answers with server-sent events. */
+export function sendEvents(response, events) {
+  response.setHeader('content-type', 'text/event-stream');
+  for (const event of events)
+    response.write(`data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
+  response.end();
+}
+
+export const chunk = (delta, finish_reason = null) => ({
+  object: 'chat.completion.chunk',
+  choices: [{ index: 0, delta, finish_reason }],
+});

@@ -1,4 +1,5 @@
 import type { SkillDocument } from '../../search/document.js';
+import { corrected } from '../../search/spelling.js';
 import type { Pool } from '../pool.js';
 import type { Context, Phrase, Reading } from '../reading.js';
 import { type Evidence, gather, type Meaning, nominate } from './evidence.js';
@@ -33,6 +34,7 @@ interface Job {
 
 /** A follow-up less likely than this is not worth a second ranking. */
 const NEGLIGIBLE = 0.03;
+const MAX_RESPELLED_TERMS = 6;
 /** Added to the probability of each skill that is named outright: enough to lead any that is not. */
 const NAMED_WEIGHT = 1.01;
 
@@ -40,11 +42,22 @@ const NAMED_WEIGHT = 1.01;
 export async function rank({ request, context }: Reading, job: Job): Promise<Ranking> {
   const { documents } = job.pool;
   if (documents.length === 0) return { ranked: [], confidence: 0 };
-  const alone = await judge(request, job);
+  const alone = await judge(respelled(request, job.pool), job);
   const share = context ? followUpShare(alone, context, job.weights) : 0;
   const readings: [Verdict, number][] = [[alone, 1 - share]];
   if (context && share > 0) readings.push([await judge(context.withRequest, job), share]);
   return blend(documents, readings, job.pool.named(request.text));
+}
+
+/** A short request with no word that the catalog knows may be mistyped. */
+function respelled(phrase: Phrase, { keywords }: Pool): Phrase {
+  const isKnown = (term: string) => keywords.has(term);
+  if (phrase.terms.length > MAX_RESPELLED_TERMS || phrase.terms.some(isKnown)) return phrase;
+  const clauses = phrase.clauses.map(({ text, terms }) => ({
+    text,
+    terms: terms.map((term) => corrected(term, isKnown)),
+  }));
+  return { ...phrase, clauses, terms: clauses.flatMap(({ terms }) => terms) };
 }
 
 async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Promise<Verdict> {

@@ -1,0 +1,18 @@
+/** A failure that a skill expects. Its message and hint go to the model, and nothing is logged. */
+export class SkillError extends Error {
+  override readonly name = 'SkillError';
+  readonly hint?: string;
+  /** Nothing was changed, so the same write may be tried again. */
+  readonly noEffect: boolean;
+
+  constructor(message: string, options: { hint?: string; noEffect?: boolean; cause?: unknown } = {}) {
+    super(message, options);
+    this.hint = options.hint;
+    this.noEffect = options.noEffect ?? false;
+  }
+}
+
+/** By name, because a skill may import another copy of this package. */
+export function isSkillError(error: unknown): error is SkillError {
+  return error instanceof Error && error.name === 'SkillError';
+}

@@ -1,0 +1,75 @@
+import JSON5 from 'json5';
+import { messageOf } from '../common/errors.js';
+import { fitsDepth, isObject, type JsonObject, MAX_DEPTH } from '../common/json.js';
+import { ellipsis } from '../common/text.js';
+import { CallFailure } from './contract.js';
+
+/** Comments, strings (which may be cut off), Python's constants, and brackets. */
+const TOKEN =
+  /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\]+|\\[\s\S]?)*"?|'(?:[^'\\]+|\\[\s\S]?)*'?|\b(?:True|False|None)\b|[{}[\]]/g;
+const CONSTANTS: Record<string, string> = { True: 'true', False: 'false', None: 'null' };
+/** A number is not among these: 12 may be the start of 120. */
+const ENDS_WITH_WHOLE_VALUE = /(["'}\]]|true|false|null)$/;
+
+/** Reads the model's arguments, mending only what has a single reading. */
+export function parseArguments(raw: unknown, isCutOff = false): JsonObject {
+  const refuse = (problem: string) =>
+    new CallFailure(
+      'invalid_intent_format',
+      `The arguments ${problem}. Got: ${ellipsis(typeof raw === 'string' ? raw : JSON.stringify(raw), 200)}`,
+      'Call again with one complete JSON object, such as {"field": "value"}.',
+    );
+  if (!fitsDepth(raw, MAX_DEPTH))
+    throw new CallFailure(
+      'invalid_intent_format',
+      'The arguments are nested too deeply.',
+      `Nest at most ${MAX_DEPTH} deep.`,
+    );
+  let value: unknown;
+  try {
+    value = typeof raw === 'string' ? (isCutOff ? JSON.parse : parseLoosely)(raw) : raw;
+    // Some servers encode the arguments twice.
+    if (typeof value === 'string') value = parseLoosely(value);
+  } catch (error) {
+    throw refuse(`are not valid JSON (${messageOf(error).replace('JSON5: ', '')})`);
+  }
+  value ??= {};
+  if (!isObject(value) || !fitsDepth(value, MAX_DEPTH))
+    throw refuse(`are not a JSON object, nested at most ${MAX_DEPTH} deep`);
+  return value;
+}
+
+export function parseLoosely(given: string): unknown {
+  const text = given.trim();
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch {
+    return JSON5.parse(mend(unfenced(text)));
+  }
+}
+
+function unfenced(text: string): string {
+  const start = text.match(/^[^{[`]*```[a-z5]*/i)?.[0].length;
+  if (start === undefined) return text;
+  const end = text.lastIndexOf('```');
+  const isAlone = !/[{[]/.test(text.slice(end + 3));
+  return text.slice(start, end >= start && isAlone ? end : undefined);
+}
+
+/** Does what JSON5 does not. Only the outermost bracket is supplied: any other would close a value that may be cut off. */
+function mend(text: string): string {
+  const open: string[] = [];
+  const mended = text
+    .replace(TOKEN, (token) => {
+      if (token === '{' || token === '[') open.push(token);
+      if (token === '}' || token === ']') open.pop();
+      if (token.startsWith('/')) return ' ';
+      // JSON5 would drop the backslash of "C:\data".
+      if (/\\/.test(token.replace(/\\["'\\/bfnrtu]/g, ''))) throw new Error('a backslash is not escaped');
+      return CONSTANTS[token] ?? token.replaceAll('\n', '\\n').replaceAll('\r', '\\r');
+    })
+    .trim();
+  if (open.length === 0) return mended;
+  if (open.join() === '{' && ENDS_WITH_WHOLE_VALUE.test(mended)) return `${mended}}`;
+  throw new Error('they seem to be cut off');
+}
