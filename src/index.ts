@@ -1,13 +1,25 @@
-import type { Agent, AgentOptions } from './application.js';
+import type { Agent } from './application/agent.js';
+import type { AgentOptions } from './application/options.js';
 
-export type { ChatRequest, ChatResult, LlmOptions } from './agent/chat.js';
-export type { Agent, AgentOptions } from './application.js';
+export type { ChatEvent, ChatRequest, ChatResult } from './agent/contract.js';
+export type { LlmOptions } from './agent/llm/llm.js';
+export type { Agent } from './application/agent.js';
+export type { AgentOptions } from './application/options.js';
 export type { SkillSource } from './catalog/load.js';
-export { defineSkill, type Effect, type RunContext, type Skill, type SkillState } from './catalog/skill.js';
+export {
+  type Choice,
+  defineSkill,
+  type Effect,
+  type RunContext,
+  type Skill,
+  type SkillState,
+} from './catalog/skill.js';
+export { SkillError } from './catalog/skill-error.js';
 export { type ToolFormat, toolDefinition } from './catalog/tool-definition.js';
 export type { Caller } from './common/caller.js';
 export { type ErrorCode, SkillRouterError } from './common/errors.js';
 export type { CallErrorCode, CallResult, DispatchRequest } from './dispatch/contract.js';
+export type { Proposal } from './dispatch/scope.js';
 export type { Embedder, Progress } from './embedding/embedder.js';
 export type { ModelSource } from './embedding/model.js';
 export { type AppOptions, createApp } from './http/app.js';
@@ -16,8 +28,9 @@ export type { Candidate, Explanation, RouteRequest, RouteResult } from './routin
 export { createRouter, type Router, type RouterOptions } from './routing/router.js';
 export { type Selection, selectTools } from './routing/select-tools.js';
 export type { Lesson } from './store/feedback.js';
+export type { TraceEvent } from './trace/trace.js';
 
 /** The whole application. It is loaded here, on demand, so that a program that only routes never pays for it. */
 export async function createAgent(options?: AgentOptions): Promise<Agent> {
-  return (await import('./application.js')).createAgent(options);
+  return (await import('./application/wiring.js')).createAgent(options);
 }

@@ -1,16 +1,58 @@
 import type { Command } from 'commander';
-import { print } from './output.js';
-import { addCommand, type Flags, withAgent } from './settings.js';
+import type { ChatEvent } from '../agent/contract.js';
+import type { Agent } from '../application/agent.js';
+import { messageOf } from '../common/errors.js';
+import { print, remark, write } from './output.js';
+import { Prompter } from './prompter.js';
+import {
+  addCommand,
+  type Flags,
+  type RunFlags,
+  requestOptions,
+  withAgent,
+  withRunOptions,
+} from './settings.js';
+
+type ChatFlags = Flags & RunFlags;
 
 export function addChat(program: Command): void {
-  addCommand(program, 'chat <message...>', 'Ask the LLM, with routed skills').action(
-    (words: string[], flags: Flags) =>
-      withAgent(flags, async (agent) => {
-        print(
-          flags,
-          await agent.chat({ message: words.join(' '), sessionId: 'local' }),
-          ({ reply }) => reply,
-        );
-      }),
+  withRunOptions(
+    addCommand(
+      program,
+      'chat [message...]',
+      'Talk to the LLM, with routed skills: one message, or until end of input',
+    ),
+  ).action(async (words: string[], flags: ChatFlags) => {
+    const prompter = new Prompter();
+    const talk = async (agent: Agent) => {
+      if (words.length > 0) return say(agent, words.join(' '), flags);
+      for (let line = await prompter.ask('> '); line !== undefined; line = await prompter.ask('> ')) {
+        if (line.trim()) await say(agent, line, { ...flags, requestId: undefined }).catch(fail);
+      }
+    };
+    await withAgent(flags, talk, { approve: (proposal) => prompter.approve(proposal) }).finally(() =>
+      prompter.close(),
+    );
+  });
+}
+
+function fail(error: unknown): void {
+  remark(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}
+
+async function say(agent: Agent, message: string, flags: ChatFlags): Promise<void> {
+  let streamed = '';
+  const show = (event: ChatEvent) => {
+    if (event.type === 'call') return remark(`[${event.result.skill}: ${event.result.error?.code ?? 'ok'}]`);
+    streamed += event.text;
+    write(event.text);
+  };
+  const result = await agent.chat(
+    { message, ...requestOptions(flags) },
+    agent.local,
+    process.stdout.isTTY && !flags.json ? show : undefined,
   );
+  print(flags, result, ({ reply }) => (streamed.endsWith(reply) ? '' : reply));
+  if (!flags.json) remark(`[trace ${result.requestId}]`);
 }

@@ -13,3 +13,7 @@ export function remark(message: string): void {
   endProgress();
   console.error(printable(message));
 }
+
+export function write(text: string): void {
+  process.stdout.write(printable(text));
+}

@@ -8,6 +8,7 @@ import { addReindex } from './reindex.js';
 import { addRoute } from './route.js';
 import { addServe } from './serve.js';
 import { addTeach } from './teach.js';
+import { addTrace } from './trace.js';
 
 const EXIT_FAILED = 1;
 const EXIT_MISUSED = 2;
@@ -17,7 +18,7 @@ export async function runCommand(args: string[]): Promise<void> {
     .description('Hands an LLM the few skills that a request needs, then validates and runs what it calls.')
     .version(version)
     .exitOverride();
-  for (const add of [addServe, addRoute, addCall, addChat, addReindex, addTeach]) add(program);
+  for (const add of [addServe, addRoute, addCall, addChat, addReindex, addTeach, addTrace]) add(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Agent } from '../application.js';
+import type { Agent } from '../application/agent.js';
 import { SkillRouterError } from '../common/errors.js';
 import { expand } from '../quality/expand.js';
 import type { IndexReport } from '../routing/indexer.js';
@@ -29,11 +29,9 @@ export function addReindex(program: Command): void {
     );
 }
 
-async function expandAndIndex(
-  { router, ask }: Agent,
-  indexDir: string,
-  before: IndexReport,
-): Promise<IndexReport> {
+async function expandAndIndex(agent: Agent, indexDir: string, before: IndexReport): Promise<IndexReport> {
+  const { router } = agent;
+  const ask = (prompt: string) => agent.ask(prompt);
   const { expanded, unanswered } = await expand(router.catalog.skills, {
     indexDir,
     ask,

@@ -10,6 +10,7 @@ export function addServe(program: Command): void {
     .option('--port <number>', 'the port; 0 takes a free one', wholeNumber, 3000)
     .option('--host <address>', 'the address; any but loopback needs SKILL_ROUTER_API_KEY', '127.0.0.1')
     .option('--allow-host <name>', 'a name that the service is reached by; repeatable', repeatable)
+    .option('--dry-run', 'make every request a dry run')
     .action(serve);
 }
 

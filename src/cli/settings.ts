@@ -1,5 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { type Agent, type AgentOptions, createAgent, defaultSkills } from '../application.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Agent } from '../application/agent.js';
+import { type AgentOptions, defaultSkills } from '../application/options.js';
+import { createAgent } from '../application/wiring.js';
+import { LOG_LEVELS, type LogLevel } from '../common/log.js';
+import type { RequestOptions } from '../dispatch/contract.js';
 import { remark } from './output.js';
 import { showProgress } from './progress.js';
 
@@ -11,8 +15,29 @@ export interface Flags {
   model?: string;
   multilingualModel?: string;
   embeddingUrl?: string;
+  llmApi?: 'chat' | 'responses';
+  timeZone?: string;
+  logLevel?: LogLevel;
+  dryRun?: boolean;
   json?: boolean;
 }
+
+export interface RunFlags {
+  session: string;
+  requestId?: string;
+}
+
+export function withRunOptions(command: Command): Command {
+  return command
+    .option('--session <id>', 'whose state and conversation to use', 'local')
+    .option('--request-id <id>', 'with the id of an earlier run, no write is repeated')
+    .option('--dry-run', 'validate, run nothing, and show each skill’s mock');
+}
+
+export const requestOptions = ({ session, requestId }: RunFlags): RequestOptions => ({
+  sessionId: session,
+  requestId,
+});
 
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -35,6 +60,14 @@ export function addCommand(parent: Command, usage: string, description: string):
     .option('--model <name>', 'the embedding model: a hub name or a folder')
     .option('--multilingual-model <name>', 'the model for all but English (default: --model, if given)')
     .option('--embedding-url <url>', 'an OpenAI-compatible server that serves --model')
+    .addOption(
+      new Option('--llm-api <name>', 'how to talk to the LLM (default: chat, unless refused)').choices([
+        'chat',
+        'responses',
+      ]),
+    )
+    .option('--time-zone <name>', 'the user’s, such as Asia/Shanghai (default: the system’s)')
+    .addOption(new Option('--log-level <level>', 'what is logged to standard error').choices(LOG_LEVELS))
     .option('--json', 'print the result as JSON');
 }
 
@@ -50,6 +83,10 @@ export function agentOptions(flags: Flags): AgentOptions {
     dataDir: flags.data,
     model: baseURL && model ? { baseURL, model, apiKey: process.env.SKILL_ROUTER_EMBEDDING_KEY } : model,
     multilingualModel: flags.multilingualModel,
+    llm: { api: flags.llmApi },
+    timeZone: flags.timeZone,
+    logLevel: flags.logLevel,
+    dryRun: flags.dryRun,
     onProgress: showProgress,
     onWarning: remark,
   };

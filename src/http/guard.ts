@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { type Caller, LOCAL } from '../common/caller.js';
+import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 
 export interface GuardOptions {
@@ -21,7 +21,10 @@ export class Guard {
   readonly #key?: Buffer;
   readonly #allowedHosts?: readonly string[];
 
-  constructor({ apiKey = process.env.SKILL_ROUTER_API_KEY, allowedHosts }: GuardOptions) {
+  constructor(
+    { apiKey = process.env.SKILL_ROUTER_API_KEY, allowedHosts }: GuardOptions,
+    private readonly local: Caller,
+  ) {
     this.#key = apiKey ? digest(apiKey) : undefined;
     this.#allowedHosts = allowedHosts?.map((host) => host.toLowerCase()) ?? (apiKey ? undefined : []);
   }
@@ -42,7 +45,7 @@ export class Guard {
   identify({ headers }: Request): Caller {
     const given =
       headers.get('x-skill-router-key') ?? headers.get('authorization')?.replace(/^Bearer\s+/i, '');
-    if (!this.#key || timingSafeEqual(digest(given ?? ''), this.#key)) return LOCAL;
+    if (!this.#key || timingSafeEqual(digest(given ?? ''), this.#key)) return this.local;
     throw new SkillRouterError('unauthorized', 'Send a valid API key as "Authorization: Bearer KEY".');
   }
 }

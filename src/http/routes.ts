@@ -1,32 +1,62 @@
 import type { Context } from 'hono';
-import type { Agent } from '../application.js';
+import type { ChatRequest } from '../agent/contract.js';
+import type { Agent } from '../application/agent.js';
 import type { Caller } from '../common/caller.js';
+import { streamChat } from './chat-stream.js';
+
+interface Incoming {
+  agent: Agent;
+  /** Unchecked JSON: the agent checks its own input, for every way in. */
+  body: never;
+  /** The path's parameter. */
+  id: string;
+  caller: Caller;
+  context: Context;
+}
 
 export interface Route {
   method: 'GET' | 'POST' | 'DELETE';
   path: string;
   /** Answers without a key. */
   open?: boolean;
-  /** `body` is unchecked JSON: the agent checks its own input, for every way in. */
-  handle(request: { agent: Agent; body: never; caller: Caller; context: Context }): unknown;
+  /** Returns a `Response`, or a value to send as JSON. */
+  handle(request: Incoming): unknown;
+}
+
+function chat({ agent, body, caller, context }: Incoming) {
+  const isStreamed =
+    (body as ChatRequest | null)?.stream ?? context.req.header('accept') === 'text/event-stream';
+  return isStreamed ? streamChat((onEvent) => agent.chat(body, caller, onEvent)) : agent.chat(body, caller);
 }
 
 export const ROUTES: Route[] = [
-  { method: 'POST', path: '/route', handle: ({ agent, body }) => agent.route(body) },
+  { method: 'POST', path: '/route', handle: ({ agent, body, caller }) => agent.route(body, caller) },
   { method: 'POST', path: '/dispatch', handle: ({ agent, body, caller }) => agent.dispatch(body, caller) },
-  { method: 'POST', path: '/chat', handle: ({ agent, body, caller }) => agent.chat(body, caller) },
-  { method: 'POST', path: '/feedback', handle: ({ agent, body, caller }) => agent.teach(body, caller) },
-  { method: 'GET', path: '/feedback', handle: async ({ agent }) => ({ feedback: await agent.lessons() }) },
+  { method: 'POST', path: '/chat', handle: chat },
   {
-    method: 'DELETE',
-    path: '/feedback/:id',
-    handle: ({ agent, context }) => agent.forget(context.req.param('id') ?? ''),
+    method: 'GET',
+    path: '/approvals',
+    handle: async ({ agent, caller }) => ({ approvals: await agent.approvals(caller) }),
+  },
+  {
+    method: 'POST',
+    path: '/approvals/:id',
+    handle: ({ agent, id, body, caller }) => agent.decide(id, body, caller),
   },
   {
     method: 'GET',
+    path: '/traces',
+    handle: async ({ agent, caller }) => ({ traces: await agent.traces(caller) }),
+  },
+  { method: 'GET', path: '/traces/:id', handle: ({ agent, id, caller }) => agent.trace(id, caller) },
+  { method: 'POST', path: '/feedback', handle: ({ agent, body, caller }) => agent.teach(body, caller) },
+  { method: 'GET', path: '/feedback', handle: async ({ agent }) => ({ feedback: await agent.lessons() }) },
+  { method: 'DELETE', path: '/feedback/:id', handle: ({ agent, id }) => agent.forget(id) },
+  {
+    method: 'GET',
     path: '/skills',
-    handle: ({ agent }) => ({
-      skills: agent.router.catalog.skills.map(({ name, description = '' }) => ({ name, description })),
+    handle: ({ agent, caller }) => ({
+      skills: agent.skills(caller).map(({ name, description = '' }) => ({ name, description })),
     }),
   },
   {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
-import type { Agent } from '../application.js';
+import type { Agent } from '../application/agent.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { type AppOptions, createApp } from './app.js';
 import { isLoopback } from './guard.js';

@@ -43,7 +43,7 @@ export class Teacher {
 
   constructor(
     private readonly router: Router,
-    private readonly store: FeedbackStore,
+    readonly store: FeedbackStore,
     applied: readonly Lesson[],
   ) {
     this.#applied = idsOf(applied);

@@ -1,0 +1,94 @@
+import { fingerprintOf } from '../dispatch/arguments.js';
+import { CallFailure, type CallResult } from '../dispatch/contract.js';
+import type { Checked, Dispatcher } from '../dispatch/dispatcher.js';
+import { parseArguments } from '../dispatch/parse.js';
+import type { Scope } from '../dispatch/scope.js';
+import type { Message, Reply } from './llm/protocol.js';
+
+/** Runs the calls that a model makes in one turn: reads side by side, and writes in order. */
+export class TurnCalls {
+  #writeCount = 0;
+  #lastWrite?: { fingerprint: string; result: CallResult };
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly scope: Scope,
+  ) {}
+
+  /** A result for each call, up to one that waits for approval. */
+  async run(
+    calls: { name: string; arguments?: unknown; isCutOff?: boolean }[],
+    round: string,
+  ): Promise<CallResult[]> {
+    const results: Promise<CallResult>[] = [];
+    for (const [at, call] of calls.entries()) {
+      const checked = this.dispatcher.check(call, this.scope);
+      const isAlone =
+        !(checked instanceof CallFailure) && (checked.effect === 'write' || checked.skill.confirm);
+      const place = `${round}.${at + 1}`;
+      if (!isAlone) {
+        results.push(
+          this.#remembered(place, () => this.dispatcher.call({ ...call, step: place }, this.scope)),
+        );
+        continue;
+      }
+      await Promise.all(results);
+      const result = await this.#write(call, checked, place);
+      results.push(Promise.resolve(result));
+      if (result.approvalId) break;
+    }
+    return Promise.all(results);
+  }
+
+  async #write(
+    call: { name: string; arguments?: unknown },
+    { skill, args, effect }: Checked,
+    place: string,
+  ): Promise<CallResult> {
+    const fingerprint = fingerprintOf(skill, args);
+    if (effect === 'write' && !skill.repeatable && this.#lastWrite?.fingerprint === fingerprint) {
+      const { result } = this.#lastWrite;
+      return {
+        ...result,
+        repeated: true,
+        summary: `Not run again: this repeats your last write. ${result.summary}`,
+      };
+    }
+    // Counted, not placed, so that a retry whose model reads in another order still meets the same keys.
+    const step = `write ${++this.#writeCount}`;
+    const result = await this.#remembered(place, () => this.dispatcher.call({ ...call, step }, this.scope));
+    const mayHaveHappened =
+      result.status === 'ok' ||
+      ['timeout', 'outcome_unknown', 'invalid_output'].includes(result.error?.code ?? '');
+    if (effect === 'write') this.#lastWrite = mayHaveHappened ? { fingerprint, result } : undefined;
+    return result;
+  }
+
+  #remembered(place: string, work: () => Promise<CallResult>): Promise<CallResult> {
+    return this.scope.remember(`call ${place}`, work, (result) => !result.approvalId);
+  }
+}
+
+export function callsOf({ message: { tool_calls = [] }, isCutOff }: Reply) {
+  return tool_calls.map((call, at) => ({
+    ...call.function,
+    isCutOff: isCutOff && at === tool_calls.length - 1,
+  }));
+}
+
+/** Some servers fail on their own message if it comes back with broken arguments, or with nothing in it. */
+export function replayable(message: Message): Message {
+  const mended = (raw: string) => {
+    try {
+      return JSON.stringify(parseArguments(raw));
+    } catch {
+      return '{}';
+    }
+  };
+  if (!message.tool_calls) return { ...message, content: message.content ?? '' };
+  const tool_calls = message.tool_calls.map((call) => ({
+    ...call,
+    function: { ...call.function, arguments: mended(call.function.arguments) },
+  }));
+  return { ...message, tool_calls };
+}

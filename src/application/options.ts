@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import type { ChatOptions } from '../agent/chat.js';
+import type { LlmOptions } from '../agent/llm/llm.js';
+import type { LogLevel } from '../common/log.js';
+import { packagePath } from '../common/package.js';
+import type { Approve } from '../dispatch/requests.js';
+import type { RouterOptions } from '../routing/router.js';
+
+export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, ChatOptions {
+  /** Where the SQLite file and the outbox are kept. @default '.skill-router' */
+  dataDir?: string;
+  /** `baseURL`, `apiKey` and `model` default to their `OPENAI_*` variables. */
+  llm?: LlmOptions;
+  /** Left out, a call to a `confirm` skill answers with an `approvalId`, for `agent.decide`. */
+  approve?: Approve;
+  /** Those of the caller `local`. Left out, it has all. */
+  permissions?: readonly string[];
+  /** Make every request a dry run. */
+  dryRun?: boolean;
+  /** For requests that name none. @default the system's */
+  timeZone?: string;
+  /** How long traces, stored results and the journal are kept. @default 7 */
+  retentionDays?: number;
+  /** @default 'warn' */
+  logLevel?: LogLevel;
+}
+
+export function defaultSkills(): string {
+  return existsSync('skills') ? 'skills' : packagePath('skills');
+}
+
+export function llmOptions({ llm }: AgentOptions): LlmOptions {
+  const { OPENAI_BASE_URL, OPENAI_API_KEY, OPENAI_MODEL } = process.env;
+  return { baseURL: OPENAI_BASE_URL || undefined, apiKey: OPENAI_API_KEY, model: OPENAI_MODEL, ...llm };
+}

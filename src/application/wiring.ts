@@ -1,0 +1,68 @@
+import { resolve } from 'node:path';
+import { Llm } from '../agent/llm/llm.js';
+import { messageOf } from '../common/errors.js';
+import { toArray } from '../common/json.js';
+import { createLog } from '../common/log.js';
+import { Redactor } from '../common/redact.js';
+import { Dispatcher } from '../dispatch/dispatcher.js';
+import { readerSkill } from '../dispatch/paging.js';
+import { checkTimeZone, Requests } from '../dispatch/requests.js';
+import { examplesFrom, Teacher } from '../quality/teacher.js';
+import { fallbackSkill } from '../routing/fallback.js';
+import { createRouter } from '../routing/router.js';
+import { ConversationStore } from '../store/conversations.js';
+import { Database } from '../store/database.js';
+import { FeedbackStore } from '../store/feedback.js';
+import { ResultStore } from '../store/results.js';
+import { TraceStore } from '../store/traces.js';
+import { Access } from './access.js';
+import { Agent } from './agent.js';
+import { type AgentOptions, defaultSkills, llmOptions } from './options.js';
+
+/** Wires a configuration into a running application. Every way in goes through this. */
+export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
+  const { approve, logLevel = 'warn', retentionDays = 7 } = options;
+  const timeZone = options.timeZone
+    ? checkTimeZone(options.timeZone)
+    : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const dataDir = resolve(options.dataDir ?? '.skill-router');
+  const redactor = new Redactor([options.llm?.apiKey]);
+  const log = createLog(logLevel, redactor);
+  const { onWarning = (message) => log('warn', message) } = options;
+
+  const database = new Database({ dataDir, retentionDays });
+  const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
+  const feedback = new FeedbackStore(database);
+  const lessons = await feedback.list().catch((error: unknown) => {
+    onWarning(`Routing without the taught examples for now. ${messageOf(error)}`);
+    return [];
+  });
+
+  const skills = toArray(options.skills ?? defaultSkills());
+  const router = await createRouter({ ...options, onWarning, skills, examples: examplesFrom(lessons) });
+  const teacher = new Teacher(router, feedback, lessons);
+  const access = new Access(router);
+  access.builtIn.push(
+    fallbackSkill((query, { caller }) => access.route({ query }, caller)),
+    readerSkill(new ResultStore(database)),
+  );
+
+  return new Agent({
+    options: { ...options, timeZone },
+    router,
+    access,
+    teacher,
+    traces,
+    redactor,
+    log,
+    dispatcher: new Dispatcher({ skills: access, database, dataDir, redactor, log }),
+    requests: new Requests({ database, traces, redactor, timeZone, approve }),
+    llm: new Llm(llmOptions(options), redactor),
+    conversations: new ConversationStore(database),
+    reload: () => router.update(skills),
+    async close() {
+      await Promise.all([router.close(), teacher.close(), traces.flush()]);
+      await database.close();
+    },
+  });
+}

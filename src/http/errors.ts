@@ -1,0 +1,27 @@
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { type ErrorCode, SkillRouterError } from '../common/errors.js';
+
+const STATUSES: Record<ErrorCode, ContentfulStatusCode> = {
+  invalid_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  request_conflict: 409,
+  too_large: 413,
+  invalid_catalog: 500,
+  invalid_config: 500,
+  llm_failed: 502,
+  llm_not_configured: 503,
+  model_unavailable: 503,
+  store_unavailable: 503,
+  closed: 503,
+};
+
+/** Only our own errors are shown: any other may hold what a client should not see. */
+export function describeError(error: unknown) {
+  const isOurs = error instanceof SkillRouterError;
+  const { code, message } = isOurs
+    ? error
+    : { code: 'internal', message: 'Something went wrong. The log has the cause.' };
+  return { status: isOurs ? STATUSES[error.code] : 500, body: { error: { code, message } } };
+}
