@@ -1,6 +1,6 @@
 import { Decimal } from 'decimal.js';
 import jsep, { type CoreExpression, type Expression } from 'jsep';
-import { defineSkill } from 'skill-router';
+import { defineSkill, SkillError } from 'skill-router';
 
 // Decimal arithmetic makes 0.1 + 0.2 exactly 0.3. Its bounded precision and range keep 9^9^9^9 quick.
 const Exact = Decimal.clone({ precision: 50, maxE: 1000, minE: -1000 });
@@ -41,14 +41,14 @@ jsep.addBinaryOp('^', 11, true);
 
 function apply(name: string, operands: Expression[]): Decimal {
   const operation = OPERATIONS.get(name.toLowerCase());
-  if (!operation) throw new Error(`"${name}" is unknown. Use: ${[...OPERATIONS.keys()].join(' ')}`);
+  if (!operation) throw new SkillError(`"${name}" is unknown. Use: ${[...OPERATIONS.keys()].join(' ')}`);
   const isVariadic = ['+', '-', 'min', 'max', 'round', 'log'].includes(name.toLowerCase());
   if (isVariadic ? operands.length === 0 : operands.length !== operation.length) {
-    throw new Error(`"${name}" was given the wrong number of values.`);
+    throw new SkillError(`"${name}" was given the wrong number of values.`);
   }
   const result = operation(...operands.map(evaluate));
   if (!result.isFinite())
-    throw new Error(`"${name}" has no result here: a division by zero, or a value out of range.`);
+    throw new SkillError(`"${name}" has no result here: a division by zero, or a value out of range.`);
   return result;
 }
 
@@ -64,7 +64,7 @@ function evaluate(expression: Expression): Decimal {
     return apply(base.operator, [{ ...node, left: base.argument }]);
   }
   if (node.type === 'CallExpression') return apply(String(node.callee.name), node.arguments);
-  throw new Error(
+  throw new SkillError(
     'That is not one arithmetic expression. Write every operator, and no thousands separators.',
   );
 }
@@ -86,6 +86,14 @@ function standardise(expression: string): string {
   );
 }
 
+function parse(expression: string): Expression {
+  try {
+    return jsep(standardise(expression));
+  } catch (error) {
+    throw new SkillError((error as Error).message, { hint: 'Mend the expression, and call again.' });
+  }
+}
+
 export default defineSkill({
   name: 'calculate_expression',
   description:
@@ -97,6 +105,9 @@ export default defineSkill({
     'how much is 30 percent off 250',
     'work out the square root of 1764 plus 9',
     'what will 5000 grow to at 3% interest over ten years',
+    '75 items at 4.20 each comes to what total',
+    'average of 12, 18 and 33',
+    '每件 30 元，买 200 件一共多少钱',
     '算一下 356 乘以 48 等于多少',
     '五个人吃了 620 块，平均每人多少钱',
     '一千二打七折是多少',
@@ -119,8 +130,8 @@ export default defineSkill({
   effect: 'none',
   mock: { expression: '1 + 1', result: 2, exact: '2' },
   run({ expression }) {
-    const value = evaluate(jsep(standardise(expression))).toSignificantDigits(DIGITS_SHOWN);
-    if (!Number.isFinite(value.toNumber())) throw new Error('The result is out of range.');
+    const value = evaluate(parse(expression)).toSignificantDigits(DIGITS_SHOWN);
+    if (!Number.isFinite(value.toNumber())) throw new SkillError('The result is out of range.');
     return {
       expression,
       result: value.toNumber(),

@@ -1,4 +1,4 @@
-import { defineSkill } from 'skill-router';
+import { defineSkill, SkillError } from 'skill-router';
 
 interface Place {
   name: string;
@@ -42,9 +42,9 @@ async function ask<T>(
 ): Promise<T> {
   const url = `${process.env.OPEN_METEO_URL || `https://${host}`}/v1/${path}?${new URLSearchParams(query)}`;
   const response = await fetch(url, { signal }).catch(() => undefined);
-  if (!response) throw new Error('The weather service could not be reached, so the weather is unknown.');
+  if (!response) throw new SkillError('The weather service could not be reached, so the weather is unknown.');
   if (!response.ok)
-    throw new Error(`The weather service answered HTTP ${response.status}, so the weather is unknown.`);
+    throw new SkillError(`The weather service answered HTTP ${response.status}, so the weather is unknown.`);
   return (await response.json()) as T;
 }
 
@@ -63,7 +63,9 @@ async function locate(city: string, signal: AbortSignal): Promise<Place> {
   const place = results.find(isInRegion);
   if (place) return place;
   const choices = results.slice(0, 5).map((other) => `"${other.name}, ${other.admin1 ?? other.country}"`);
-  throw new Error(`No place called "${city}" was found. Try ${choices.join(' or ') || 'its English name'}.`);
+  throw new SkillError(
+    `No place called "${city}" was found. Try ${choices.join(' or ') || 'its English name'}.`,
+  );
 }
 
 export default defineSkill({
@@ -98,6 +100,7 @@ export default defineSkill({
     additionalProperties: false,
   },
   effect: 'read',
+  retries: 1,
   mock: { place: 'Oslo, Norway', now: { condition: 'clear', celsius: 12, windKmh: 8 }, forecast: [] },
   async run({ city, days = 3 }, { signal }) {
     const place = await locate(city, signal);

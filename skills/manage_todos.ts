@@ -1,4 +1,4 @@
-import { defineSkill } from 'skill-router';
+import { defineSkill, SkillError } from 'skill-router';
 
 interface Todo {
   id: number;
@@ -19,8 +19,9 @@ function findOpen(todos: Todo[], wanted: string): Todo {
   );
   if (exact || matches.length === 1) return exact ?? matches[0];
   const choices = (matches.length > 0 ? matches : open).map(describe).join('; ') || 'none';
-  throw new Error(
+  throw new SkillError(
     `${matches.length > 0 ? 'Several to-dos match' : 'No open to-do matches'} "${wanted}". Open: ${choices}`,
+    { hint: 'Give the number of the one that is meant.', noEffect: true },
   );
 }
 
@@ -35,7 +36,17 @@ export default defineSkill({
     'what is still on my plate',
     'mark the tax return as done',
     'I finished the slides, cross that off',
+    'I must not forget to water the plants',
+    'make a note to call the bank on Monday',
+    'show my todo list',
+    'number 3 is done, check it off',
+    '帮我记下来：周三上午去面试',
+    '记一笔，下周二有个会要参加',
+    '添加一个待办任务',
+    '第三项做完了，标记完成',
+    '别忘了交水电费',
     '记一下明天要取快递',
+    '帮我记一下周四交材料',
     '提醒我下午给妈妈打电话，别忘了',
     '看看待办清单里还有什么事没做',
     '买牛奶那件事已经办完了，划掉吧',
@@ -60,7 +71,11 @@ export default defineSkill({
       return { action, todos: ((await state.get<Todo[]>('todos')) ?? []).filter((todo) => !todo.done) };
     }
     const text = content.trim();
-    if (!text) throw new Error(`"content" is needed to ${action} a to-do.`);
+    if (!text)
+      throw new SkillError(`"content" is needed to ${action} a to-do.`, {
+        hint: 'Call again with it.',
+        noEffect: true,
+      });
 
     let id = 0;
     const todos = await state.update<Todo[]>('todos', (all = []) => {
