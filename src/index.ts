@@ -29,6 +29,7 @@ export { createRouter, type Router, type RouterOptions } from './routing/router.
 export { type Selection, selectTools } from './routing/select-tools.js';
 export type { Lesson } from './store/feedback.js';
 export type { TraceEvent } from './trace/trace.js';
+export type { WorkflowRequest, WorkflowResult } from './workflow/engine.js';
 
 /** The whole application. It is loaded here, on demand, so that a program that only routes never pays for it. */
 export async function createAgent(options?: AgentOptions): Promise<Agent> {

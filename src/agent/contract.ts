@@ -1,16 +1,23 @@
 import { objectSchema, Shape } from '../common/shape.js';
 import { type CallResult, type RequestOptions, requestFields, type Waiting } from '../dispatch/contract.js';
 import { requestText } from '../routing/contract.js';
+import type { WorkflowResult } from '../workflow/engine.js';
+import type { Workflow } from '../workflow/format.js';
 
 export interface ChatRequest extends RequestOptions {
   message: string;
   /** Over HTTP: answer with server-sent events. */
   stream?: boolean;
+  /** Have the model write all the steps first, for the workflow engine to run. `show` only returns them. */
+  plan?: boolean | 'show';
 }
 
 export interface ChatResult extends Partial<Waiting> {
   reply: string;
   calls: CallResult[];
+  plan?: Workflow;
+  /** How the plan's run ended. */
+  status?: WorkflowResult['status'];
   sessionId: string;
   requestId: string;
 }
@@ -19,5 +26,13 @@ export type ChatEvent = { type: 'text'; text: string } | { type: 'call'; result:
 
 export const chatRequest = new Shape<ChatRequest>(
   'The request',
-  objectSchema({ message: requestText, stream: { type: 'boolean' }, ...requestFields }, ['message']),
+  objectSchema(
+    {
+      message: requestText,
+      stream: { type: 'boolean' },
+      plan: { enum: [true, false, 'show'] },
+      ...requestFields,
+    },
+    ['message'],
+  ),
 );

@@ -1,6 +1,7 @@
 import { type ChatParts, chat, type StoredTurn } from '../agent/chat.js';
 import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../agent/contract.js';
 import type { Llm } from '../agent/llm/llm.js';
+import { chatByPlan } from '../agent/plan.js';
 import type { Skill } from '../catalog/skill.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
@@ -17,6 +18,7 @@ import {
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Decision, Requests } from '../dispatch/requests.js';
 import type { Scope } from '../dispatch/scope.js';
+import { type Settlement, settle } from '../dispatch/settle.js';
 import type { Feedback, Teacher } from '../quality/teacher.js';
 import type { RouteRequest, RouteResult } from '../routing/contract.js';
 import type { IndexReport } from '../routing/indexer.js';
@@ -25,6 +27,13 @@ import type { ConversationStore } from '../store/conversations.js';
 import type { Lesson } from '../store/feedback.js';
 import type { TraceStore } from '../store/traces.js';
 import type { Origin, TraceEvent } from '../trace/trace.js';
+import { checkedWorkflow } from '../workflow/compile.js';
+import {
+  runWorkflow,
+  type WorkflowRequest,
+  type WorkflowResult,
+  workflowRequest,
+} from '../workflow/engine.js';
 import type { Access } from './access.js';
 import type { AgentOptions } from './options.js';
 import { type ReplayResult, replay } from './replay.js';
@@ -50,7 +59,7 @@ export const decisionRequest = new Shape<{ approve: boolean }>(
   objectSchema({ approve: { type: 'boolean' } }, ['approve']),
 );
 
-type Result = CallResult | ChatResult;
+type Result = CallResult | ChatResult | WorkflowResult;
 
 /** The whole application. Each method takes and returns what its HTTP route does, for `caller` or else `local`. */
 export class Agent {
@@ -86,6 +95,21 @@ export class Agent {
     chatRequest.check(request);
     this.parts.llm.checkConfigured();
     return this.#serve('chat', request, caller, { onEvent });
+  }
+
+  async runWorkflow(
+    name: string,
+    request: WorkflowRequest = {},
+    caller = this.local,
+  ): Promise<WorkflowResult> {
+    const named = { ...workflowRequest.check(request), name };
+    checkedWorkflow(this.parts.dispatcher, named, { caller, timeZone: 'UTC' });
+    return this.#serve('workflow', named, caller);
+  }
+
+  /** Says which way a write went, so that its request can carry on. */
+  settle(settlement: Settlement, caller = this.local): Promise<Settlement> {
+    return settle(this.parts.dispatcher.writes, settlement, caller);
   }
 
   /** The LLM's answer to one prompt, with no tools. */
@@ -163,8 +187,12 @@ export class Agent {
     const scope = await requests.begin(kind, request, caller, decision);
     try {
       const result = await this.#run({ kind, request }, scope, {}, onEvent);
-      if ('reply' in result)
-        scope.trace({ type: 'response', status: result.approvalId ? 'waiting' : 'ok', text: result.reply });
+      if (kind !== 'dispatch')
+        scope.trace({
+          type: 'response',
+          status: result.status ?? (result.approvalId ? 'waiting' : 'ok'),
+          text: 'reply' in result ? result.reply : result.error?.message,
+        });
       return result as R;
     } catch (error) {
       scope.trace({ type: 'response', status: 'error', text: messageOf(error) });
@@ -183,6 +211,10 @@ export class Agent {
     const { dispatcher, access, llm, conversations, options } = this.parts;
     if (kind === 'dispatch')
       return dispatcher.call({ name: String(request.name), arguments: request.arguments, step: '' }, scope);
+    if (kind === 'workflow') {
+      const { workflow, input } = checkedWorkflow(dispatcher, request, scope);
+      return runWorkflow(workflow, input, { dispatcher, scope, prefix: '' });
+    }
     const parts = {
       ...options,
       dispatcher,
@@ -191,6 +223,7 @@ export class Agent {
       select: access.select.bind(access),
       ...chatParts,
     };
-    return chat(parts, String(request.message), scope, onEvent);
+    const given = chatRequest.check(request);
+    return given.plan ? chatByPlan(parts, given, scope, onEvent) : chat(parts, given.message, scope, onEvent);
   }
 }

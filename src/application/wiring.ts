@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { Llm } from '../agent/llm/llm.js';
 import { messageOf } from '../common/errors.js';
-import { toArray } from '../common/json.js';
 import { createLog } from '../common/log.js';
 import { Redactor } from '../common/redact.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
@@ -9,7 +8,7 @@ import { readerSkill } from '../dispatch/paging.js';
 import { checkTimeZone, Requests } from '../dispatch/requests.js';
 import { examplesFrom, Teacher } from '../quality/teacher.js';
 import { fallbackSkill } from '../routing/fallback.js';
-import { createRouter } from '../routing/router.js';
+import { openRouter } from '../routing/router.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
 import { FeedbackStore } from '../store/feedback.js';
@@ -17,7 +16,8 @@ import { ResultStore } from '../store/results.js';
 import { TraceStore } from '../store/traces.js';
 import { Access } from './access.js';
 import { Agent } from './agent.js';
-import { type AgentOptions, defaultSkills, llmOptions } from './options.js';
+import { type AgentOptions, llmOptions } from './options.js';
+import { Sources } from './sources.js';
 
 /** Wires a configuration into a running application. Every way in goes through this. */
 export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
@@ -38,8 +38,12 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     return [];
   });
 
-  const skills = toArray(options.skills ?? defaultSkills());
-  const router = await createRouter({ ...options, onWarning, skills, examples: examplesFrom(lessons) });
+  const sources = new Sources(options);
+  const router = await openRouter(await sources.load(), {
+    ...options,
+    onWarning,
+    examples: examplesFrom(lessons),
+  });
   const teacher = new Teacher(router, feedback, lessons);
   const access = new Access(router);
   access.builtIn.push(
@@ -59,7 +63,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     requests: new Requests({ database, traces, redactor, timeZone, approve }),
     llm: new Llm(llmOptions(options), redactor),
     conversations: new ConversationStore(database),
-    reload: () => router.update(skills),
+    reload: async () => router.indexer.update({ catalog: await sources.load() }),
     async close() {
       await Promise.all([router.close(), teacher.close(), traces.flush()]);
       await database.close();

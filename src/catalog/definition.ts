@@ -1,3 +1,4 @@
+import type { DataDocument } from '../common/data-file.js';
 import { SkillRouterError } from '../common/errors.js';
 import { fitsDepth, isObject, type JsonObject, MAX_DEPTH } from '../common/json.js';
 import { didYouMean } from '../common/text.js';
@@ -7,6 +8,8 @@ import { FALLBACK_NAME, READER_NAME, type Skill } from './skill.js';
 export interface SourcedSkill {
   skill: Skill;
   source(): string;
+  /** The file that it is from, if it is a workflow. */
+  workflow?: DataDocument;
 }
 
 const MAX_NAME_LENGTH = 1024;

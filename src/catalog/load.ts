@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { type DataDocument, readDataFile, type ValuePath } from '../common/data-file.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
@@ -13,6 +13,7 @@ export type SkillSource = Skill | object | string;
 
 const CODE = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
 const DATA = ['.json', '.jsonl', '.ndjson', '.yaml', '.yml'];
+const WORKFLOW = /\.workflow\.ya?ml$/i;
 const NOT_SKILLS = [
   '**/node_modules/**',
   '**/_*',
@@ -51,12 +52,28 @@ async function loadFile(file: string): Promise<SourcedSkill[]> {
   const extension = extname(file).toLowerCase();
   try {
     if (CODE.includes(extension)) return await loadModule(file);
+    if (WORKFLOW.test(file)) return (await readDataFile(file)).map((document) => workflowIn(document, file));
     if (DATA.includes(extension))
       return (await readDataFile(file)).flatMap((document) => definitionsIn(document));
     throw new Error(`${file}: not a kind of skill file. Use one of ${[...CODE, ...DATA].join(', ')}.`);
   } catch (error) {
     throw new SkillRouterError('invalid_catalog', messageOf(error), { cause: error });
   }
+}
+
+/** Enough to route to it. The application checks its steps, and makes it run. */
+function workflowIn(workflow: DataDocument, file: string): SourcedSkill {
+  const {
+    name = basename(file).replace(WORKFLOW, ''),
+    description,
+    examples,
+    notFor,
+    parameters,
+  } = isObject(workflow.value) ? workflow.value : {};
+  return {
+    ...readDefinition({ name, description, examples, notFor, parameters }, () => workflow.locate()),
+    workflow,
+  };
 }
 
 /** One definition, a list of them, or either under `tools`. */

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { ChatEvent } from '../agent/contract.js';
 import type { Agent } from '../application/agent.js';
+import { yaml } from '../common/data-file.js';
 import { messageOf } from '../common/errors.js';
 import { print, remark, write } from './output.js';
 import { Prompter } from './prompter.js';
@@ -13,7 +14,7 @@ import {
   withRunOptions,
 } from './settings.js';
 
-type ChatFlags = Flags & RunFlags;
+type ChatFlags = Flags & RunFlags & { plan?: boolean; showPlan?: boolean };
 
 export function addChat(program: Command): void {
   withRunOptions(
@@ -22,18 +23,21 @@ export function addChat(program: Command): void {
       'chat [message...]',
       'Talk to the LLM, with routed skills: one message, or until end of input',
     ),
-  ).action(async (words: string[], flags: ChatFlags) => {
-    const prompter = new Prompter();
-    const talk = async (agent: Agent) => {
-      if (words.length > 0) return say(agent, words.join(' '), flags);
-      for (let line = await prompter.ask('> '); line !== undefined; line = await prompter.ask('> ')) {
-        if (line.trim()) await say(agent, line, { ...flags, requestId: undefined }).catch(fail);
-      }
-    };
-    await withAgent(flags, talk, { approve: (proposal) => prompter.approve(proposal) }).finally(() =>
-      prompter.close(),
-    );
-  });
+  )
+    .option('--plan', 'have the model write all the steps first, for the workflow engine to run')
+    .option('--show-plan', 'only show those steps')
+    .action(async (words: string[], flags: ChatFlags) => {
+      const prompter = new Prompter();
+      const talk = async (agent: Agent) => {
+        if (words.length > 0) return say(agent, words.join(' '), flags);
+        for (let line = await prompter.ask('> '); line !== undefined; line = await prompter.ask('> ')) {
+          if (line.trim()) await say(agent, line, { ...flags, requestId: undefined }).catch(fail);
+        }
+      };
+      await withAgent(flags, talk, { approve: (proposal) => prompter.approve(proposal) }).finally(() =>
+        prompter.close(),
+      );
+    });
 }
 
 function fail(error: unknown): void {
@@ -49,10 +53,12 @@ async function say(agent: Agent, message: string, flags: ChatFlags): Promise<voi
     write(event.text);
   };
   const result = await agent.chat(
-    { message, ...requestOptions(flags) },
+    { message, plan: flags.showPlan ? 'show' : flags.plan, ...requestOptions(flags) },
     agent.local,
     process.stdout.isTTY && !flags.json ? show : undefined,
   );
-  print(flags, result, ({ reply }) => (streamed.endsWith(reply) ? '' : reply));
+  print(flags, result, ({ reply, plan }) =>
+    flags.showPlan && plan ? yaml().stringify(plan) : streamed.endsWith(reply) ? '' : reply,
+  );
   if (!flags.json) remark(`[trace ${result.requestId}]`);
 }

@@ -9,6 +9,7 @@ import { addRoute } from './route.js';
 import { addServe } from './serve.js';
 import { addTeach } from './teach.js';
 import { addTrace } from './trace.js';
+import { addWorkflow } from './workflow.js';
 
 const EXIT_FAILED = 1;
 const EXIT_MISUSED = 2;
@@ -18,7 +19,8 @@ export async function runCommand(args: string[]): Promise<void> {
     .description('Hands an LLM the few skills that a request needs, then validates and runs what it calls.')
     .version(version)
     .exitOverride();
-  for (const add of [addServe, addRoute, addCall, addChat, addReindex, addTeach, addTrace]) add(program);
+  for (const add of [addServe, addRoute, addCall, addChat, addWorkflow, addReindex, addTeach, addTrace])
+    add(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -53,22 +53,26 @@ function parseJson(text: string, file: string, firstLine: number): DataDocument 
   }
 }
 
+export const yaml = () => requireNow('yaml') as typeof import('yaml');
+
 export function parseYaml(source: string, file: string): DataDocument[] {
-  const yaml = requireNow('yaml') as typeof import('yaml');
   const text = source.replace(/\r\n?/g, '\n');
-  return yaml.parseAllDocuments(text, { prettyErrors: false, merge: true }).map((document) => {
-    const [fault] = document.errors;
-    if (fault) {
-      throw new Error(
-        `${file}:${lineAt(text, fault.pos[0])}: not valid YAML (${fault.message}). ` +
-          'Check the indentation, and quote text that holds a colon.',
-      );
-    }
-    const locate = (path: ValuePath = []): string => {
-      const node = path.length > 0 ? document.getIn(path, true) : document.contents;
-      if (yaml.isNode(node) && node.range) return `${file}:${lineAt(text, node.range[0])}`;
-      return path.length > 0 ? locate(path.slice(0, -1)) : `${file}:1`;
-    };
-    return { value: document.toJS(), locate };
-  });
+  return yaml()
+    .parseAllDocuments(text, { prettyErrors: false, merge: true })
+    .filter((document) => document.errors.length > 0 || document.toJS() !== null)
+    .map((document) => {
+      const [fault] = document.errors;
+      if (fault) {
+        throw new Error(
+          `${file}:${lineAt(text, fault.pos[0])}: not valid YAML (${fault.message}). ` +
+            'Check the indentation, and quote text that holds a colon.',
+        );
+      }
+      const locate = (path: ValuePath = []): string => {
+        const node = path.length > 0 ? document.getIn(path, true) : document.contents;
+        if (yaml().isNode(node) && node.range) return `${file}:${lineAt(text, node.range[0])}`;
+        return path.length > 0 ? locate(path.slice(0, -1)) : `${file}:1`;
+      };
+      return { value: document.toJS(), locate };
+    });
 }

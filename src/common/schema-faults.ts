@@ -16,9 +16,9 @@ export function describeFaults(errors: readonly ErrorObject[], root: string): Sc
   return [...new Map(faults.map((fault) => [fault.message, fault])).values()];
 }
 
-export function unknownField(path: string[], declared: string[]): string {
+export function unknownField(path: string[], declared: string[]): SchemaFault {
   const advice = didYouMean(path[path.length - 1], declared) || ` Known: ${declared.join(', ') || 'none'}.`;
-  return `"${ellipsis(path.join('.'), 80)}" is not a known field.${advice}`;
+  return { path, message: `"${ellipsis(path.join('.'), 80)}" is not a known field.${advice}` };
 }
 
 function describe(error: ErrorObject, root: string): SchemaFault {
@@ -31,8 +31,7 @@ function describe(error: ErrorObject, root: string): SchemaFault {
   const unknownKey: unknown = error.params.additionalProperty ?? error.params.unevaluatedProperty;
 
   if (typeof unknownKey === 'string') {
-    const unknownPath = [...path, unknownKey];
-    return { path: unknownPath, message: unknownField(unknownPath, declared) };
+    return unknownField([...path, unknownKey], declared);
   }
   if (error.keyword === 'required') {
     return { path, message: `${quote([...path, String(error.params.missingProperty)])} is required.` };

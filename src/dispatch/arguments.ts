@@ -3,28 +3,39 @@ import type { Skill } from '../catalog/skill.js';
 import { messageOf } from '../common/errors.js';
 import { hashOf } from '../common/hash.js';
 import { isObject, type JsonObject } from '../common/json.js';
+import type { SchemaFault } from '../common/schema-faults.js';
 import { CallFailure } from './contract.js';
 import { Repair } from './repair.js';
 import { faultsOf } from './validator.js';
 
 const FAULTS_SHOWN = 20;
 
-/** Repairs and validates. What is returned is the skill's own copy. */
-export function readArguments(skill: Skill, given: JsonObject, timeZone: string): JsonObject {
+/** Repairs and validates. `args` is the skill's own copy. */
+export function argumentFaults(
+  skill: Skill,
+  given: JsonObject,
+  timeZone: string,
+): { args: JsonObject; faults: SchemaFault[] } {
   const schema = parameterSchema(skill);
   const repair = new Repair(schema, timeZone);
   const args = repair.value(given, [schema], []) as JsonObject;
-  const { faults } = repair;
   try {
-    for (const { message } of faultsOf(schema, args, 'The arguments')) faults.push(message);
+    return { args, faults: [...repair.faults, ...faultsOf(schema, args, 'The arguments')] };
   } catch (error) {
-    faults.push(`They could not be checked: ${messageOf(error)}.`);
+    return { args, faults: [{ path: [], message: `They could not be checked: ${messageOf(error)}.` }] };
   }
+}
+
+export function readArguments(skill: Skill, given: JsonObject, timeZone: string): JsonObject {
+  const { args, faults } = argumentFaults(skill, given, timeZone);
   if (faults.length === 0) return args;
   const more = faults.length > FAULTS_SHOWN ? ` And ${faults.length - FAULTS_SHOWN} more.` : '';
   throw new CallFailure(
     'invalid_arguments',
-    faults.slice(0, FAULTS_SHOWN).join(' ') + more,
+    faults
+      .slice(0, FAULTS_SHOWN)
+      .map(({ message }) => message)
+      .join(' ') + more,
     `Mend all of these and call ${skill.name} again. Ask the user for any value that you do not know.`,
   );
 }

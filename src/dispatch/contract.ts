@@ -104,8 +104,8 @@ export function forModel({
   return JSON.stringify(visible);
 }
 
-export function waitingOf({ approvalId, skill, arguments: args }: CallResult): Waiting | undefined {
-  return approvalId && args ? { approvalId, skill, arguments: args } : undefined;
+export function waitingOf({ approvalId, skill, arguments: args }: Partial<Waiting>): Waiting | undefined {
+  return approvalId && skill && args ? { approvalId, skill, arguments: args } : undefined;
 }
 
 export const identifier = { type: 'string', minLength: 1, maxLength: 256, pattern: '^[^\\x00-\\x1f]*$' };

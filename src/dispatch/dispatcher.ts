@@ -33,6 +33,18 @@ export interface Checked {
   effect: Effect;
 }
 
+/** A skill made of other calls. Each of them is timed, confirmed and done once, so it is not. */
+export interface Composite extends Skill {
+  orchestrate(
+    args: JsonObject,
+    step: string,
+    scope: Scope,
+    dispatcher: Dispatcher,
+  ): Promise<{ data: unknown; text?: string }>;
+}
+
+const isComposite = (skill: Skill): skill is Composite => 'orchestrate' in skill;
+
 export interface DispatcherParts {
   skills: {
     find(name: string): Skill | undefined;
@@ -58,7 +70,7 @@ export class Dispatcher {
   /** What a call would do, or why it would be refused. Nothing runs. */
   check(
     { name, arguments: raw, isCutOff }: Omit<Call, 'step'>,
-    { caller, timeZone }: Scope,
+    { caller, timeZone }: Pick<Scope, 'caller' | 'timeZone'>,
   ): Checked | CallFailure {
     const skill = this.parts.skills.find(name);
     if (!skill) {
@@ -141,6 +153,10 @@ export class Dispatcher {
   /** Leaves in `attempt.args` the arguments that the skill was given. */
   async #perform(attempt: Checked, step: string, scope: Scope): Promise<Outcome> {
     const { skill, args, effect } = attempt;
+    if (isComposite(skill)) {
+      const { data, text } = await skill.orchestrate(args, step, scope, this);
+      return { ...(await this.#succeeded(skill, data, scope, text)), ...(scope.dryRun && { dryRun: true }) };
+    }
     const { caller, sessionId, requestId, recorded } = scope;
     const surroundings = this.#surroundings(skill, scope);
     const fingerprint = effect === 'write' || skill.confirm ? fingerprintOf(skill, args) : '';

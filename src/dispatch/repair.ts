@@ -1,7 +1,7 @@
 import { branchesOf, propertiesOf, resolveReference } from '../catalog/normalise-schema.js';
 import { argumentName } from '../catalog/tool-name.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
-import { unknownField } from '../common/schema-faults.js';
+import { type SchemaFault, unknownField } from '../common/schema-faults.js';
 import { repairDate } from './dates.js';
 import { parseLoosely } from './parse.js';
 
@@ -17,7 +17,7 @@ const typeOf = (value: unknown) => (value === null ? 'null' : Array.isArray(valu
 /** Brings arguments in line with their schema where there is one way to. The rest is left for validation to report. */
 export class Repair {
   /** What is wrong with fields that the schema does not declare. */
-  readonly faults: string[] = [];
+  readonly faults: SchemaFault[] = [];
 
   constructor(
     private readonly root: JsonObject,

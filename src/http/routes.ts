@@ -34,6 +34,12 @@ export const ROUTES: Route[] = [
   { method: 'POST', path: '/dispatch', handle: ({ agent, body, caller }) => agent.dispatch(body, caller) },
   { method: 'POST', path: '/chat', handle: chat },
   {
+    method: 'POST',
+    path: '/workflows/:id/run',
+    handle: ({ agent, id, body, caller }) => agent.runWorkflow(id, body, caller),
+  },
+  { method: 'POST', path: '/settlements', handle: ({ agent, body, caller }) => agent.settle(body, caller) },
+  {
     method: 'GET',
     path: '/approvals',
     handle: async ({ agent, caller }) => ({ approvals: await agent.approvals(caller) }),

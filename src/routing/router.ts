@@ -99,11 +99,18 @@ export class Router {
   }
 }
 
-export async function createRouter({ skills, examples, ...options }: RouterOptions): Promise<Router> {
+export async function createRouter({ skills, ...options }: RouterOptions): Promise<Router> {
   if (skills === undefined) throw new SkillRouterError('invalid_config', 'createRouter needs "skills".');
+  return openRouter(new Catalog(await loadSkills(skills)), options);
+}
+
+export async function openRouter(
+  catalog: Catalog,
+  { examples, ...options }: Omit<RouterOptions, 'skills'>,
+): Promise<Router> {
   const router = new Router(new Indexer(options));
   try {
-    await router.update(skills, examples);
+    await router.indexer.update({ catalog, examples });
     return router;
   } catch (error) {
     await router.close();

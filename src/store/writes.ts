@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { and, eq, isNull, lt, type SQL } from 'drizzle-orm';
+import { and, eq, isNull, like, lt, or, type SQL } from 'drizzle-orm';
 import type { Connection, Database } from './database.js';
 
 /** Names one step of one outside request. */
@@ -78,17 +78,18 @@ export class WriteStore<T> {
     };
   }
 
-  /** A person's word on a write whose outcome is unknown: its outcome, or nothing if it did not happen. */
+  /** A person's word on a write that failed or never reported back: its outcome, or nothing if it did not happen. */
   async settle(key: StepKey, outcome?: T): Promise<boolean> {
     const changed = await this.database.query(({ db, tables: { writes } }) => {
-      const isUnknown = and(isStep(writes, key), isNull(writes.outcome), lt(writes.aliveUntil, Date.now()));
+      const isSilent = and(isNull(writes.outcome), lt(writes.aliveUntil, Date.now()));
+      const isInDoubt = and(isStep(writes, key), or(isSilent, like(writes.outcome, '{"status":"error"%')));
       return outcome
         ? db
             .update(writes)
             .set({ outcome: JSON.stringify(outcome) })
-            .where(isUnknown)
+            .where(isInDoubt)
             .returning()
-        : db.delete(writes).where(isUnknown).returning();
+        : db.delete(writes).where(isInDoubt).returning();
     });
     return changed.length > 0;
   }

@@ -119,9 +119,18 @@ it('keeps a conversation across restarts, with the same prefix and tools', async
   await restarted.chat({ message: 'and Madrid?', sessionId: 's' });
   await restarted.chat({ message: 'and Madrid?', sessionId: 's' }, { name: 'other' });
   const [first, second, others] = server.requests.map(({ body }) => body);
-  expect(second.messages.slice(0, 3)).toEqual([...first.messages, { role: 'assistant', content: 'Sunny.' }]);
+  expect(second.messages.slice(0, 2)).toEqual([...first.messages, { role: 'assistant', content: 'Sunny.' }]);
   expect(second.tools).toEqual(first.tools);
-  expect(others.messages).toHaveLength(2);
+  expect(others.messages).toHaveLength(1);
+});
+
+it('tells the model the date when a tool takes one', async () => {
+  const server = await scriptedLlm('When?');
+  await (await openAgent({ llm: server.llm })).chat({
+    message: 'schedule a meeting',
+    timeZone: 'Asia/Tokyo',
+  });
+  expect(server.requests[0].body.messages[0].content).toMatch(/^Today is .* in Asia\/Tokyo/);
 });
 
 it('pauses for each approval, and carries on without asking the model again', async () => {

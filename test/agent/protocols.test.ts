@@ -34,7 +34,7 @@ it('takes calls with object arguments, none, or no id, and replays unknown field
     reply: 'ok',
     calls: [{ summary: '1' }, { summary: '0' }],
   });
-  const [assistant, ...results] = requests[1].body.messages.slice(2);
+  const [assistant, ...results] = requests[1].body.messages.slice(1);
   expect(assistant).toMatchObject({ reasoning_content: 'hm', tool_calls: [{ extra_content }, {}] });
   expect(results.map((result) => result.tool_call_id)).toEqual([
     ...new Set(assistant.tool_calls.map(({ id }) => id)),
@@ -68,7 +68,7 @@ it('streams over HTTP, from a server whose deltas lack indexes and ids', async (
     'k',
     'ok',
   ]);
-  expect(requests[1].body.messages[2].reasoning_content).toBe('ab');
+  expect(requests[1].body.messages[1].reasoning_content).toBe('ab');
 });
 
 it.each([false, true])('turns to Responses when the model needs it, streamed: %s', async (isStreamed) => {
@@ -87,7 +87,7 @@ it.each([false, true])('turns to Responses when the model needs it, streamed: %s
     'five',
   );
   expect(requests[2].body.tools[0].strict).toBe(false);
-  expect(requests[2].body.input.slice(2)).toMatchObject([
+  expect(requests[2].body.input.slice(1)).toMatchObject([
     reasoning,
     { type: 'function_call' },
     { type: 'function_call_output', call_id: 'c' },

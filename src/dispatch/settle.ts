@@ -1,0 +1,42 @@
+import type { Caller } from '../common/caller.js';
+import { SkillRouterError } from '../common/errors.js';
+import { objectSchema, Shape } from '../common/shape.js';
+import type { WriteStore } from '../store/writes.js';
+import { identifier, type Outcome } from './contract.js';
+
+/** A person's word on a write that timed out, failed, or whose process died. */
+export interface Settlement {
+  requestId: string;
+  /** The step's id, as the trace gives it. A plain dispatch has none. */
+  step?: string;
+  happened: boolean;
+  /** Its result, if later steps need it. */
+  data?: unknown;
+}
+
+export const settlementRequest = new Shape<Settlement>(
+  'The request',
+  objectSchema(
+    { requestId: identifier, step: { ...identifier, minLength: 0 }, happened: { type: 'boolean' }, data: {} },
+    ['requestId', 'happened'],
+  ),
+);
+
+export async function settle(
+  writes: WriteStore<Outcome>,
+  given: Settlement,
+  caller: Caller,
+): Promise<Settlement> {
+  const { requestId, step = '', happened, data = null } = settlementRequest.check(given);
+  const outcome: Outcome = {
+    status: 'ok',
+    summary: 'A person confirmed that this was done.',
+    debug: { data },
+  };
+  if (await writes.settle({ caller: caller.name, requestId, step }, happened ? outcome : undefined))
+    return given;
+  throw new SkillRouterError(
+    'not_found',
+    `Request "${requestId}" has no write in doubt at the step "${step}".`,
+  );
+}
