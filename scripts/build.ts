@@ -16,7 +16,13 @@ for (const stale of await readdir('dist').catch(() => [])) {
 
 await build({
   ...common,
-  entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+  entryPoints: {
+    index: 'src/index.ts',
+    cli: 'src/cli/main.ts',
+    guardian: 'src/catalog/mcp/guardian.ts',
+    'ai-sdk': 'src/adapters/ai-sdk.ts',
+    langchain: 'src/adapters/langchain.ts',
+  },
   packages: 'external',
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',

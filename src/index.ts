@@ -1,6 +1,7 @@
 import type { Agent } from './application/agent.js';
 import type { AgentOptions } from './application/options.js';
 
+export { type Conversation, type ConversationOptions, createConversation } from './adapters/conversation.js';
 export type { ChatEvent, ChatRequest, ChatResult } from './agent/contract.js';
 export type { LlmOptions } from './agent/llm/llm.js';
 export type { Agent } from './application/agent.js';

@@ -1,25 +1,29 @@
 import { fingerprintOf } from '../dispatch/arguments.js';
 import { CallFailure, type CallResult } from '../dispatch/contract.js';
-import type { Checked, Dispatcher } from '../dispatch/dispatcher.js';
+import type { Call, Checked, Dispatcher } from '../dispatch/dispatcher.js';
 import { parseArguments } from '../dispatch/parse.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { Message, Reply } from './llm/protocol.js';
 
+export type ModelCall = Omit<Call, 'step'>;
+
+/** A turn's last write, by which a repeat is known. */
+export interface WriteMemory {
+  last?: { fingerprint: string; result: CallResult };
+}
+
 /** Runs the calls that a model makes in one turn: reads side by side, and writes in order. */
 export class TurnCalls {
   #writeCount = 0;
-  #lastWrite?: { fingerprint: string; result: CallResult };
 
   constructor(
     private readonly dispatcher: Dispatcher,
     private readonly scope: Scope,
+    private readonly memory: WriteMemory = {},
   ) {}
 
   /** A result for each call, up to one that waits for approval. */
-  async run(
-    calls: { name: string; arguments?: unknown; isCutOff?: boolean }[],
-    round: string,
-  ): Promise<CallResult[]> {
+  async run(calls: ModelCall[], round: string): Promise<CallResult[]> {
     const results: Promise<CallResult>[] = [];
     for (const [at, call] of calls.entries()) {
       const checked = this.dispatcher.check(call, this.scope);
@@ -40,14 +44,10 @@ export class TurnCalls {
     return Promise.all(results);
   }
 
-  async #write(
-    call: { name: string; arguments?: unknown },
-    { skill, args, effect }: Checked,
-    place: string,
-  ): Promise<CallResult> {
+  async #write(call: ModelCall, { skill, args, effect }: Checked, place: string): Promise<CallResult> {
     const fingerprint = fingerprintOf(skill, args);
-    if (effect === 'write' && !skill.repeatable && this.#lastWrite?.fingerprint === fingerprint) {
-      const { result } = this.#lastWrite;
+    if (effect === 'write' && !skill.repeatable && this.memory.last?.fingerprint === fingerprint) {
+      const { result } = this.memory.last;
       return {
         ...result,
         repeated: true,
@@ -60,7 +60,7 @@ export class TurnCalls {
     const mayHaveHappened =
       result.status === 'ok' ||
       ['timeout', 'outcome_unknown', 'invalid_output'].includes(result.error?.code ?? '');
-    if (effect === 'write') this.#lastWrite = mayHaveHappened ? { fingerprint, result } : undefined;
+    if (effect === 'write') this.memory.last = mayHaveHappened ? { fingerprint, result } : undefined;
     return result;
   }
 

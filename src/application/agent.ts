@@ -1,13 +1,10 @@
-import { type ChatParts, chat, type StoredTurn } from '../agent/chat.js';
+import type { ModelCall, WriteMemory } from '../agent/calls.js';
+import type { ChatParts } from '../agent/chat.js';
 import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../agent/contract.js';
-import type { Llm } from '../agent/llm/llm.js';
-import { chatByPlan } from '../agent/plan.js';
 import type { Skill } from '../catalog/skill.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
-import { messageOf, SkillRouterError } from '../common/errors.js';
-import type { Log } from '../common/log.js';
-import type { Redactor } from '../common/redact.js';
+import { SkillRouterError } from '../common/errors.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import {
   type CallResult,
@@ -15,51 +12,24 @@ import {
   dispatchRequest,
   type RequestOptions,
 } from '../dispatch/contract.js';
-import type { Dispatcher } from '../dispatch/dispatcher.js';
-import type { Decision, Requests } from '../dispatch/requests.js';
-import type { Scope } from '../dispatch/scope.js';
+import type { Scope, Terms } from '../dispatch/scope.js';
 import { type Settlement, settle } from '../dispatch/settle.js';
-import type { Feedback, Teacher } from '../quality/teacher.js';
+import type { Feedback } from '../quality/teacher.js';
 import type { RouteRequest, RouteResult } from '../routing/contract.js';
 import type { IndexReport } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
-import type { ConversationStore } from '../store/conversations.js';
 import type { Lesson } from '../store/feedback.js';
-import type { TraceStore } from '../store/traces.js';
 import type { Origin, TraceEvent } from '../trace/trace.js';
 import { checkedWorkflow } from '../workflow/compile.js';
-import {
-  runWorkflow,
-  type WorkflowRequest,
-  type WorkflowResult,
-  workflowRequest,
-} from '../workflow/engine.js';
-import type { Access } from './access.js';
-import type { AgentOptions } from './options.js';
+import { type WorkflowRequest, type WorkflowResult, workflowRequest } from '../workflow/engine.js';
+import type { Parts } from './parts.js';
 import { type ReplayResult, replay } from './replay.js';
-
-export interface Parts {
-  options: AgentOptions & { timeZone: string };
-  router: Router;
-  access: Access;
-  dispatcher: Dispatcher;
-  requests: Requests;
-  llm: Llm;
-  teacher: Teacher;
-  traces: TraceStore;
-  conversations: ConversationStore<StoredTurn>;
-  redactor: Redactor;
-  log: Log;
-  reload(): Promise<IndexReport>;
-  close(): Promise<void>;
-}
+import { type Extras, run, serve } from './serve.js';
 
 export const decisionRequest = new Shape<{ approve: boolean }>(
   'The request',
   objectSchema({ approve: { type: 'boolean' } }, ['approve']),
 );
-
-type Result = CallResult | ChatResult | WorkflowResult;
 
 /** The whole application. Each method takes and returns what its HTTP route does, for `caller` or else `local`. */
 export class Agent {
@@ -82,8 +52,17 @@ export class Agent {
     return this.parts.access.skills(caller);
   }
 
-  async dispatch(request: DispatchRequest, caller = this.local): Promise<CallResult> {
-    return this.#serve('dispatch', dispatchRequest.check(request), caller);
+  async dispatch(request: DispatchRequest, caller = this.local, terms?: Terms): Promise<CallResult> {
+    return this.#serve('dispatch', dispatchRequest.check(request), caller, { terms });
+  }
+
+  /** Runs the calls of one assistant message, as the built-in loop would. */
+  dispatchAll(
+    request: RequestOptions & { calls: ModelCall[] },
+    caller = this.local,
+    memory?: WriteMemory,
+  ): Promise<CallResult[]> {
+    return this.#serve('calls', request, caller, { memory });
   }
 
   /** With `onEvent`, the LLM's text is streamed to it, and each call's result. */
@@ -122,7 +101,11 @@ export class Agent {
   }
 
   /** Answers a waiting call, and carries its request on. */
-  async decide(approvalId: string, request: { approve: boolean }, caller = this.local): Promise<Result> {
+  async decide(
+    approvalId: string,
+    request: { approve: boolean },
+    caller = this.local,
+  ): Promise<CallResult | ChatResult | WorkflowResult> {
     const decision = await this.parts.requests.decide(
       approvalId,
       decisionRequest.check(request).approve,
@@ -144,13 +127,13 @@ export class Agent {
 
   async replay(requestId: string, caller = this.local): Promise<ReplayResult> {
     const { redactor, conversations, options } = this.parts;
-    const run = (origin: Origin, scope: Scope, chatParts: Partial<ChatParts>) =>
-      this.#run(origin, scope, chatParts);
+    const again = (origin: Origin, scope: Scope, chatParts: Partial<ChatParts>) =>
+      run(this.parts, origin, scope, { chatParts });
     return replay((await this.trace(requestId, caller)).events, caller, {
       redactor,
       conversations,
       timeZone: options.timeZone,
-      run,
+      run: again,
     });
   }
 
@@ -176,54 +159,7 @@ export class Agent {
     return this.parts.close();
   }
 
-  async #serve<R extends Result>(
-    kind: Origin['kind'],
-    given: RequestOptions,
-    caller: Caller,
-    { decision, onEvent }: { decision?: Decision; onEvent?: (event: ChatEvent) => void } = {},
-  ): Promise<R> {
-    const { requests, options, traces } = this.parts;
-    const request = { ...given, ...(options.dryRun && { dryRun: true }) };
-    const scope = await requests.begin(kind, request, caller, decision);
-    try {
-      const result = await this.#run({ kind, request }, scope, {}, onEvent);
-      if (kind !== 'dispatch')
-        scope.trace({
-          type: 'response',
-          status: result.status ?? (result.approvalId ? 'waiting' : 'ok'),
-          text: 'reply' in result ? result.reply : result.error?.message,
-        });
-      return result as R;
-    } catch (error) {
-      scope.trace({ type: 'response', status: 'error', text: messageOf(error) });
-      throw error;
-    } finally {
-      if (kind !== 'dispatch') await traces.flush();
-    }
-  }
-
-  #run(
-    { kind, request }: Origin,
-    scope: Scope,
-    chatParts: Partial<ChatParts>,
-    onEvent?: (event: ChatEvent) => void,
-  ): Promise<Result> {
-    const { dispatcher, access, llm, conversations, options } = this.parts;
-    if (kind === 'dispatch')
-      return dispatcher.call({ name: String(request.name), arguments: request.arguments, step: '' }, scope);
-    if (kind === 'workflow') {
-      const { workflow, input } = checkedWorkflow(dispatcher, request, scope);
-      return runWorkflow(workflow, input, { dispatcher, scope, prefix: '' });
-    }
-    const parts = {
-      ...options,
-      dispatcher,
-      conversations,
-      complete: llm.complete,
-      select: access.select.bind(access),
-      ...chatParts,
-    };
-    const given = chatRequest.check(request);
-    return given.plan ? chatByPlan(parts, given, scope, onEvent) : chat(parts, given.message, scope, onEvent);
+  #serve<R>(kind: Origin['kind'], request: RequestOptions, caller: Caller, extras: Extras = {}): Promise<R> {
+    return serve(this.parts, { kind, request: { ...request } }, caller, extras) as Promise<R>;
   }
 }

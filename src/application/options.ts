@@ -7,6 +7,8 @@ import type { Approve } from '../dispatch/requests.js';
 import type { RouterOptions } from '../routing/router.js';
 
 export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, ChatOptions {
+  /** Claude Desktop, Cursor or VS Code files, whose servers' tools become skills. */
+  mcp?: string | readonly string[];
   /** Where the SQLite file and the outbox are kept. @default '.skill-router' */
   dataDir?: string;
   /** `baseURL`, `apiKey` and `model` default to their `OPENAI_*` variables. */

@@ -1,17 +1,74 @@
 import { Catalog } from '../catalog/catalog.js';
+import type { SourcedSkill } from '../catalog/definition.js';
 import { loadSkills } from '../catalog/load.js';
+import { type McpServerConfig, readMcpConfig } from '../catalog/mcp/config.js';
+import type { McpConnection } from '../catalog/mcp/connection.js';
+import { prefixOf } from '../catalog/mcp/tool-skill.js';
+import { messageOf, SkillRouterError } from '../common/errors.js';
+import { toArray } from '../common/json.js';
 import { compileWorkflows } from '../workflow/compile.js';
 import { type AgentOptions, defaultSkills } from './options.js';
 
 /** Where the application's skills come from, and the catalog that they make together. */
 export class Sources {
   readonly #paths: NonNullable<AgentOptions['skills']>;
+  #fromFiles: SourcedSkill[] = [];
+  #servers: McpConnection[] = [];
+  #isStale = false;
+  #onChange = () => {
+    this.#isStale = true;
+  };
 
-  constructor(options: AgentOptions) {
-    this.#paths = options.skills ?? defaultSkills();
+  constructor(private readonly options: AgentOptions) {
+    this.#paths = options.skills ?? (options.mcp ? [] : defaultSkills());
   }
 
+  async startServers(onWarning: (message: string) => void): Promise<void> {
+    const configs = (await Promise.all(toArray(this.options.mcp).map(readMcpConfig))).flat();
+    if (configs.length === 0) return;
+    const isRepeat = ({ name }: McpServerConfig, at: number) =>
+      configs.findIndex((other) => other.name === name) < at;
+    const repeated = configs.find(isRepeat);
+    if (repeated)
+      throw new SkillRouterError(
+        'invalid_config',
+        `Two MCP servers are named "${repeated.name}". Rename one.`,
+      );
+
+    const { McpConnection } = await import('../catalog/mcp/connection.js');
+    this.#servers = configs.map(
+      (config) => new McpConnection(config, { onChange: () => this.#onChange(), onWarning }),
+    );
+    await Promise.all(this.#servers.map((server) => server.start()));
+  }
+
+  /** Reads the files again. If they make no catalog, those read before are kept. */
   async load(): Promise<Catalog> {
-    return new Catalog(compileWorkflows(await loadSkills(this.#paths)));
+    const fromFiles = await loadSkills(this.#paths);
+    const catalog = this.#catalog(fromFiles);
+    this.#fromFiles = fromFiles;
+    return catalog;
+  }
+
+  /** Has `apply` take each catalog that a change in a server's tools makes. */
+  watch(apply: (catalog: Catalog) => Promise<unknown>, onWarning: (message: string) => void): void {
+    const refresh = async () => apply(this.#catalog(this.#fromFiles));
+    this.#onChange = () =>
+      void refresh().catch((error: unknown) => onWarning(`Kept the old skills. ${messageOf(error)}`));
+    if (this.#isStale) this.#onChange();
+  }
+
+  #catalog(fromFiles: SourcedSkill[]): Catalog {
+    this.#isStale = false;
+    const entries = [...fromFiles, ...this.#servers.flatMap(({ skills }) => skills)];
+    const isAwaited = (name: string) =>
+      this.#servers.some(
+        ({ skills, config }) => skills.length === 0 && name.startsWith(prefixOf(config.name)),
+      );
+    return new Catalog(compileWorkflows(entries, isAwaited));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#servers.map((server) => server.close()));
   }
 }

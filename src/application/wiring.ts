@@ -39,11 +39,15 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   });
 
   const sources = new Sources(options);
-  const router = await openRouter(await sources.load(), {
-    ...options,
-    onWarning,
-    examples: examplesFrom(lessons),
+  const start = async () => {
+    await sources.startServers((message) => onWarning(redactor.text(message)));
+    return openRouter(await sources.load(), { ...options, onWarning, examples: examplesFrom(lessons) });
+  };
+  const router = await start().catch(async (error: unknown) => {
+    await Promise.all([sources.close(), database.close()]);
+    throw error;
   });
+  sources.watch((catalog) => router.indexer.update({ catalog }), onWarning);
   const teacher = new Teacher(router, feedback, lessons);
   const access = new Access(router);
   access.builtIn.push(
@@ -65,7 +69,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     conversations: new ConversationStore(database),
     reload: async () => router.indexer.update({ catalog: await sources.load() }),
     async close() {
-      await Promise.all([router.close(), teacher.close(), traces.flush()]);
+      await Promise.all([router.close(), sources.close(), teacher.close(), traces.flush()]);
       await database.close();
     },
   });

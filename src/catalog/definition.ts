@@ -29,6 +29,7 @@ const schema: Rule = [
 
 const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {
   description: ['a string', isText],
+  background: ['a string', isText],
   examples: texts,
   notFor: texts,
   requires: texts,

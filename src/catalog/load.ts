@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { basename, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { type DataDocument, readDataFile, type ValuePath } from '../common/data-file.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
@@ -7,6 +7,7 @@ import { isObject, toArray } from '../common/json.js';
 import { readDefinition, type SourcedSkill } from './definition.js';
 import { loadModule } from './load-module.js';
 import type { Skill } from './skill.js';
+import { isSkillMd, loadSkillMd } from './skill-md.js';
 
 /** A skill, a tool definition in any provider's shape, or the path of a file or folder of them. */
 export type SkillSource = Skill | object | string;
@@ -38,24 +39,33 @@ async function loadPath(path: string): Promise<SourcedSkill[]> {
   });
   if (!found.isDirectory()) return loadFile(path);
 
-  const files = await glob(`**/*{${[...CODE, ...DATA]}}`, {
+  const files = await glob([`**/*{${[...CODE, ...DATA]}}`, '**/skill.md'], {
     cwd: path,
     ignore: NOT_SKILLS,
     caseSensitiveMatch: false,
   });
+  // All else in a SKILL.md's folder is its material, and must not be run.
+  const bundles = new Set(files.filter(isSkillMd).map((file) => dirname(file)));
+  const isInside = (folder: string): boolean =>
+    bundles.has(folder) || (folder !== '.' && isInside(dirname(folder)));
   const loaded: SourcedSkill[][] = [];
-  for (const file of files.sort()) loaded.push(await loadFile(join(path, file)));
+  for (const file of files.sort()) {
+    if (isSkillMd(file) || !isInside(dirname(file))) loaded.push(await loadFile(join(path, file)));
+  }
   return loaded.flat();
 }
 
 async function loadFile(file: string): Promise<SourcedSkill[]> {
   const extension = extname(file).toLowerCase();
   try {
+    if (isSkillMd(file)) return await loadSkillMd(file);
     if (CODE.includes(extension)) return await loadModule(file);
     if (WORKFLOW.test(file)) return (await readDataFile(file)).map((document) => workflowIn(document, file));
     if (DATA.includes(extension))
       return (await readDataFile(file)).flatMap((document) => definitionsIn(document));
-    throw new Error(`${file}: not a kind of skill file. Use one of ${[...CODE, ...DATA].join(', ')}.`);
+    throw new Error(
+      `${file}: not a kind of skill file. Use SKILL.md, or one of ${[...CODE, ...DATA].join(', ')}.`,
+    );
   } catch (error) {
     throw new SkillRouterError('invalid_catalog', messageOf(error), { cause: error });
   }

@@ -4,11 +4,17 @@ export class SkillError extends Error {
   readonly hint?: string;
   /** Nothing was changed, so the same write may be tried again. */
   readonly noEffect: boolean;
+  /** The write may or may not have happened. */
+  readonly outcomeUnknown: boolean;
 
-  constructor(message: string, options: { hint?: string; noEffect?: boolean; cause?: unknown } = {}) {
+  constructor(
+    message: string,
+    options: { hint?: string; noEffect?: boolean; outcomeUnknown?: boolean; cause?: unknown } = {},
+  ) {
     super(message, options);
     this.hint = options.hint;
     this.noEffect = options.noEffect ?? false;
+    this.outcomeUnknown = options.outcomeUnknown ?? false;
   }
 }
 

@@ -37,6 +37,8 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   name: string;
   /** What it does, when to use it, when not to, and what it returns. */
   description?: string;
+  /** More text to find it by, such as a manual. Indexed as keywords, and never sent to the model. */
+  background?: string;
   /** Requests that should reach this skill. Indexed, and never sent to the model. */
   examples?: readonly string[];
   /** Requests that sound like this skill but belong elsewhere. */

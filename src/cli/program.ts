@@ -3,6 +3,7 @@ import { SkillRouterError } from '../common/errors.js';
 import { version } from '../common/package.js';
 import { addCall } from './call.js';
 import { addChat } from './chat.js';
+import { addMcp } from './mcp.js';
 import { remark } from './output.js';
 import { addReindex } from './reindex.js';
 import { addRoute } from './route.js';
@@ -19,7 +20,17 @@ export async function runCommand(args: string[]): Promise<void> {
     .description('Hands an LLM the few skills that a request needs, then validates and runs what it calls.')
     .version(version)
     .exitOverride();
-  for (const add of [addServe, addRoute, addCall, addChat, addWorkflow, addReindex, addTeach, addTrace])
+  for (const add of [
+    addServe,
+    addMcp,
+    addRoute,
+    addCall,
+    addChat,
+    addWorkflow,
+    addReindex,
+    addTeach,
+    addTrace,
+  ])
     add(program);
 
   try {

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import type { Agent } from '../application/agent.js';
 import { messageOf } from '../common/errors.js';
+import type { ServerOptions } from '../http/server.js';
 import { onReindex } from '../search/manifest.js';
 import { print, remark } from './output.js';
 import { addCommand, type Flags, repeatable, wholeNumber, withAgent } from './settings.js';
@@ -10,29 +12,39 @@ export function addServe(program: Command): void {
     .option('--port <number>', 'the port; 0 takes a free one', wholeNumber, 3000)
     .option('--host <address>', 'the address; any but loopback needs SKILL_ROUTER_API_KEY', '127.0.0.1')
     .option('--allow-host <name>', 'a name that the service is reached by; repeatable', repeatable)
+    .option(
+      '--upstream <url>',
+      'where the proxy at /v1 forwards to (default: OPENAI_BASE_URL, or else OpenAI)',
+    )
+    .option('--shadow', 'have the proxy change nothing, and count what it would have done')
     .option('--dry-run', 'make every request a dry run')
     .action(serve);
 }
 
-async function serve(flags: Flags & { port: number; host: string; allowHost?: string[] }): Promise<void> {
+/** Takes up each reindex for as long as `work` runs, and tells it when the process is asked to stop. */
+export async function keepRunning(
+  agent: Agent,
+  { index }: Flags,
+  work: (stopped: Promise<unknown>) => Promise<void>,
+): Promise<void> {
+  const stopWatching = onReindex(index, () =>
+    agent.reload().then(
+      ({ skills }) => remark(`Reloaded: ${skills} skills`),
+      (error: unknown) => remark(`Kept the old skills. ${messageOf(error)}`),
+    ),
+  );
+  await work(Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])).finally(stopWatching);
+}
+
+async function serve(flags: Flags & ServerOptions & { allowHost?: string[] }): Promise<void> {
   const { checkExposure, listen } = await import('../http/server.js');
-  const apiKey = process.env.SKILL_ROUTER_API_KEY;
-  const options = { host: flags.host, port: flags.port, allowedHosts: flags.allowHost, apiKey };
+  const options = { ...flags, allowedHosts: flags.allowHost, apiKey: process.env.SKILL_ROUTER_API_KEY };
   checkExposure(options);
 
-  await withAgent(
-    flags,
-    async (agent) => {
+  const run = (agent: Agent) =>
+    keepRunning(agent, flags, async (stopped) => {
       const server = await listen(agent, options);
-      const stopWatching = onReindex(flags.index, () =>
-        agent.reload().then(
-          ({ skills }) => remark(`Reloaded: ${skills} skills`),
-          (error: unknown) => remark(`Kept the old skills. ${messageOf(error)}`),
-        ),
-      );
-      const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-
-      const key = apiKey ? ' -H "authorization: Bearer $SKILL_ROUTER_API_KEY"' : '';
+      const key = options.apiKey ? ' -H "authorization: Bearer $SKILL_ROUTER_API_KEY"' : '';
       print(
         flags,
         { url: server.url, skills: agent.router.catalog.skills.length },
@@ -41,9 +53,7 @@ async function serve(flags: Flags & { port: number; host: string; allowHost?: st
           `-d '{"query": "will it rain in Oslo tomorrow?"}'`,
       );
       await stopped;
-      stopWatching();
       await server.close();
-    },
-    { waitForModel: false },
-  );
+    });
+  await withAgent(flags, run, { waitForModel: false });
 }

@@ -10,6 +10,7 @@ import { showProgress } from './progress.js';
 /** The options that every command takes. */
 export interface Flags {
   skills?: string[];
+  mcp?: string[];
   index: string;
   data?: string;
   model?: string;
@@ -55,6 +56,11 @@ export function addCommand(parent: Command, usage: string, description: string):
       'a folder or file of skills; repeatable (default: ./skills, or else the bundled)',
       repeatable,
     )
+    .option(
+      '--mcp <config>',
+      'a Claude Desktop, Cursor or VS Code file of MCP servers; repeatable',
+      repeatable,
+    )
     .option('--index <dir>', 'where the index is kept', 'index')
     .option('--data <dir>', 'where the database is kept (default: ".skill-router")')
     .option('--model <name>', 'the embedding model: a hub name or a folder')
@@ -72,13 +78,14 @@ export function addCommand(parent: Command, usage: string, description: string):
 }
 
 export function agentOptions(flags: Flags): AgentOptions {
-  const { skills = [defaultSkills()], model, embeddingUrl: baseURL } = flags;
-  if (!flags.skills)
-    remark(skills[0] === 'skills' ? 'Using the skills in ./skills' : 'Using the bundled skills');
+  const { skills, mcp, model, embeddingUrl: baseURL } = flags;
+  if (!skills && !mcp)
+    remark(defaultSkills() === 'skills' ? 'Using the skills in ./skills' : 'Using the bundled skills');
   if (baseURL && !model)
     throw new InvalidArgumentError('--embedding-url needs --model: the name that it serves.');
   return {
     skills,
+    mcp,
     indexDir: flags.index,
     dataDir: flags.data,
     model: baseURL && model ? { baseURL, model, apiKey: process.env.SKILL_ROUTER_EMBEDDING_KEY } : model,

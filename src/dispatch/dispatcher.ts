@@ -13,6 +13,7 @@ import { CallFailure, type CallResult, type Outcome } from './contract.js';
 import { failed, succeeded, textOf } from './envelope.js';
 import { checkOutput, execute, failureOf, type Surroundings, withinTime } from './execute.js';
 import { once } from './once.js';
+import { DEFAULT_SUMMARY_LIMIT } from './paging.js';
 import { parseArguments } from './parse.js';
 import type { Scope } from './scope.js';
 import { translate } from './translate.js';
@@ -153,6 +154,13 @@ export class Dispatcher {
   /** Leaves in `attempt.args` the arguments that the skill was given. */
   async #perform(attempt: Checked, step: string, scope: Scope): Promise<Outcome> {
     const { skill, args, effect } = attempt;
+    if (scope.readsOnly && (effect === 'write' || skill.confirm)) {
+      throw new CallFailure(
+        'permission_denied',
+        `${skill.name} changes something or needs approval, so it was not run.`,
+        'Call it with the tool for writes.',
+      );
+    }
     if (isComposite(skill)) {
       const { data, text } = await skill.orchestrate(args, step, scope, this);
       return { ...(await this.#succeeded(skill, data, scope, text)), ...(scope.dryRun && { dryRun: true }) };
@@ -166,7 +174,7 @@ export class Dispatcher {
     const prepare = async () => {
       if (skill.translate)
         attempt.args = await withinTime(skill, surroundings, (context) => translate(skill, args, context));
-      if (skill.confirm && !isSimulated) {
+      if (skill.confirm && !isSimulated && !scope.isApproved) {
         attempt.args = await scope.confirm(
           { skill: skill.name, arguments: attempt.args, sessionId, requestId },
           { step, fingerprint },
@@ -242,8 +250,14 @@ export class Dispatcher {
       .catch(() => undefined);
   }
 
-  #succeeded(skill: Skill, data: unknown, { caller }: Scope, text = textOf(skill, data)): Promise<Outcome> {
-    return succeeded(skill, data, text, { results: this.#results, caller: caller.name });
+  #succeeded(
+    skill: Skill,
+    data: unknown,
+    { caller, summaryLimit = 0 }: Scope,
+    text = textOf(skill, data),
+  ): Promise<Outcome> {
+    const pageLength = Math.max(summaryLimit, skill.summaryLimit ?? DEFAULT_SUMMARY_LIMIT);
+    return succeeded(data, { text, pageLength }, { results: this.#results, caller: caller.name });
   }
 
   #surroundings(

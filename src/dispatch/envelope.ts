@@ -1,7 +1,7 @@
 import type { Skill } from '../catalog/skill.js';
 import type { Redactor } from '../common/redact.js';
 import { ellipsis } from '../common/text.js';
-import type { ResultStore } from '../store/results.js';
+import type { ResultStore, StoredResult } from '../store/results.js';
 import type { CallFailure, Outcome } from './contract.js';
 import { DEFAULT_SUMMARY_LIMIT, pageOf } from './paging.js';
 
@@ -20,12 +20,10 @@ export function textOf(skill: Skill, data: unknown): string {
 
 /** A result as the model gets it: cut to the skill's limit, with the whole stored. */
 export async function succeeded(
-  skill: Skill,
   data: unknown,
-  text: string,
+  { text, pageLength }: StoredResult,
   keep: { results: ResultStore; caller: string },
 ): Promise<Outcome> {
-  const pageLength = skill.summaryLimit ?? DEFAULT_SUMMARY_LIMIT;
   const { summary, next } = pageOf(text, 0, pageLength);
   if (next === undefined) return { status: 'ok', summary, debug: { data } };
   const ref = await keep.results.save(keep.caller, { text, pageLength }).catch(() => undefined);

@@ -19,7 +19,12 @@ export function failureOf(error: unknown): CallFailure {
   // Some libraries put a stack in the message.
   const message = messageOf(error).replace(/\n\s+at .*/s, '') || 'It failed, and gave no reason.';
   return isSkillError(error)
-    ? new CallFailure('skill_execution_failed', message, error.hint ?? REPORT, { noEffect: error.noEffect })
+    ? new CallFailure(
+        error.outcomeUnknown ? 'outcome_unknown' : 'skill_execution_failed',
+        message,
+        error.hint ?? REPORT,
+        { noEffect: error.noEffect },
+      )
     : new CallFailure('skill_execution_failed', message, REPORT, { cause: error });
 }
 

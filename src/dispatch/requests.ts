@@ -74,7 +74,7 @@ export class Requests {
     };
 
     let { sessionId = randomUUID() } = given;
-    if (kind !== 'dispatch') {
+    if (kind === 'chat' || kind === 'workflow') {
       // A retry must be the same request, and goes on in the session that the first try was given.
       const content = hashOf(JSON.stringify([kind, given.message, given.name, given.input]));
       const first = await remember('request', async () => ({ content, sessionId }));
@@ -144,6 +144,8 @@ export class Requests {
           throw declined();
         return proposal.arguments;
       }
+      // The loop is the user's own, and cannot be resumed from here.
+      if (origin.kind === 'calls') return unasked('Give createAgent an "approve" callback.');
       const key = hashOf(
         JSON.stringify([caller.name, proposal.sessionId, proposal.requestId, step, fingerprint]),
       );

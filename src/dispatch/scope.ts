@@ -16,8 +16,18 @@ export type Confirm = (
   call: { step: string; fingerprint: string },
 ) => Promise<JsonObject>;
 
+/** What a way in may settle for the calls that come through it. */
+export interface Terms {
+  /** Refuse writes, and whatever needs approval. */
+  readsOnly?: boolean;
+  /** A person has already approved. */
+  isApproved?: boolean;
+  /** Raises every skill's `summaryLimit` to this. */
+  summaryLimit?: number;
+}
+
 /** What all the calls of one outside request share. */
-export interface Scope {
+export interface Scope extends Terms {
   caller: Caller;
   sessionId: string;
   requestId: string;

@@ -2,12 +2,22 @@ import type { Hono } from 'hono';
 import type { Agent } from '../application/agent.js';
 import { SkillRouterError } from '../common/errors.js';
 import { requireNow } from '../common/package.js';
+import type { ProxyOptions } from '../proxy/proxy.js';
 import { parseBody, readBody } from './body.js';
 import { describeError } from './errors.js';
 import { Guard, type GuardOptions } from './guard.js';
 import { ROUTES } from './routes.js';
 
-export type AppOptions = GuardOptions;
+export type AppOptions = GuardOptions & ProxyOptions;
+
+/** Made when first asked for, so that a service that has no use for it never loads it. */
+function lazily<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
 
 /** The service as a Hono app. Its guards are on its own routes, so it can be mounted in another. */
 export function createApp(agent: Agent, options: AppOptions = {}): Hono {
@@ -24,6 +34,32 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
       return answer instanceof Response ? answer : context.json(answer);
     });
   }
+
+  const proxy = lazily(
+    async () =>
+      new (await import('../proxy/proxy.js')).ToolProxy(agent.router.indexer, agent.parts.log, options),
+  );
+  app.all('/v1/:path{.*}', async ({ req }) => {
+    guard.checkSource(req.raw);
+    guard.identify(req.raw, { isProxied: true });
+    const { pathname } = new URL(req.url);
+    return (await proxy()).forward(req.raw, pathname.slice(pathname.indexOf('/v1/') + '/v1'.length));
+  });
+  app.get('/proxy/stats', async ({ req, json }) => {
+    guard.checkSource(req.raw);
+    guard.identify(req.raw);
+    return json((await proxy()).stats.report());
+  });
+
+  const mcpHandlers = new Map<string, (request: Request) => Promise<Response>>();
+  app.all('/mcp', async ({ req }) => {
+    guard.checkSource(req.raw);
+    const caller = guard.identify(req.raw);
+    const handler =
+      mcpHandlers.get(caller.name) ?? (await import('../mcp/transports.js')).mcpHandler(agent, caller);
+    mcpHandlers.set(caller.name, handler);
+    return handler(req.raw);
+  });
 
   app.notFound(({ req, json }) =>
     json({ error: { code: 'not_found', message: `There is no ${req.method} ${req.path}.` } }, 404),

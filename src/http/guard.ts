@@ -42,10 +42,23 @@ export class Guard {
     }
   }
 
-  identify({ headers }: Request): Caller {
-    const given =
-      headers.get('x-skill-router-key') ?? headers.get('authorization')?.replace(/^Bearer\s+/i, '');
-    if (!this.#key || timingSafeEqual(digest(given ?? ''), this.#key)) return this.local;
-    throw new SkillRouterError('unauthorized', 'Send a valid API key as "Authorization: Bearer KEY".');
+  /** On a proxied request, `Authorization` is the upstream's key, and goes there. */
+  identify({ headers }: Request, { isProxied = false } = {}): Caller {
+    const [own, bearer] = [
+      headers.get('x-skill-router-key'),
+      headers.get('authorization')?.replace(/^Bearer\s+/i, ''),
+    ];
+    const isOurs = (given?: string | null) => this.#key && timingSafeEqual(digest(given ?? ''), this.#key);
+    if (isProxied && isOurs(bearer)) {
+      throw new SkillRouterError(
+        'unauthorized',
+        'On /v1, Authorization goes upstream. Send our key as X-Skill-Router-Key alone.',
+      );
+    }
+    if (!this.#key || isOurs(isProxied ? own : (own ?? bearer))) return this.local;
+    throw new SkillRouterError(
+      'unauthorized',
+      `Send a valid API key as "${isProxied ? 'X-Skill-Router-Key:' : 'Authorization: Bearer'} KEY".`,
+    );
   }
 }

@@ -48,7 +48,11 @@ export class Indexer {
   readonly #closing = new AbortController();
   readonly #documents = new WeakMap<Skill, { added: string; document: SkillDocument }>();
 
-  constructor(readonly options: IndexerOptions) {
+  /** With a `parent`, it uses that one's models, and the vectors that it has. */
+  constructor(
+    readonly options: IndexerOptions,
+    parent?: Indexer,
+  ) {
     const { indexDir: directory, model, multilingualModel, onProgress } = options;
     const indexOf = (source: ModelSource, englishOnly: boolean) =>
       new ModelIndex(new Model(source, onProgress), {
@@ -57,6 +61,14 @@ export class Indexer {
         englishOnly,
         signal: this.#closing.signal,
       });
+    if (parent) {
+      this.#english = parent.#english.branch(this.#closing.signal);
+      this.#multilingual =
+        parent.#multilingual === parent.#english
+          ? this.#english
+          : parent.#multilingual.branch(this.#closing.signal);
+      return;
+    }
     const servesAll = model !== undefined && model !== ENGLISH_MODEL && multilingualModel === undefined;
     this.#english = indexOf(model ?? ENGLISH_MODEL, !servesAll);
     this.#multilingual = servesAll ? this.#english : indexOf(multilingualModel ?? MULTILINGUAL_MODEL, false);
@@ -109,6 +121,16 @@ export class Indexer {
     const { result, isPending } = this.#attempt(snapshot, model);
     if (!isPending || this.#waitsFor(model)) return result;
     throw new SkillRouterError('model_unavailable', `The model ${model.model.name} is still loading.`);
+  }
+
+  /** For another catalog, kept in memory. `abandon` it when done: closing would close the models. */
+  sibling(): Indexer {
+    return new Indexer({ ...this.options, indexDir: undefined }, this);
+  }
+
+  /** Stops any embedding that is under way. */
+  abandon(): void {
+    this.#closing.abort();
   }
 
   async close(): Promise<void> {

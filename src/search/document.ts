@@ -39,7 +39,7 @@ export function documentOf(skill: Skill, moreExamples: readonly string[] = []): 
     terms: {
       name: terms(name),
       description: terms(description),
-      parameters: terms(parameterTexts(skill.parameters).join(' ')),
+      parameters: terms([...parameterTexts(skill.parameters), skill.background ?? ''].join(' ')),
       examples: terms(examples.join(' ')),
     },
     passages: [

@@ -62,6 +62,13 @@ export class ModelIndex {
     });
   }
 
+  /** An index of another catalog, in memory, which starts from this one's vectors. */
+  branch(signal: AbortSignal): ModelIndex {
+    const branch = new ModelIndex(this.model, { englishOnly: this.options.englishOnly, signal });
+    branch.#latest = this.#latest;
+    return branch;
+  }
+
   async close(): Promise<void> {
     await this.model.close();
     await this.#work.idle();

@@ -5,7 +5,7 @@ import type { TraceStore } from '../store/traces.js';
 
 /** An outside request, whole enough to be run again. */
 export interface Origin {
-  kind: 'dispatch' | 'chat' | 'workflow';
+  kind: 'dispatch' | 'calls' | 'chat' | 'workflow';
   request: JsonObject;
 }
 
@@ -67,7 +67,7 @@ export function storedTrace(
     const at = Date.now();
     if (entry.type === 'request') {
       opening = redactor.json(
-        `${entry.kind}: ${ellipsis(String(entry.request.message ?? entry.request.name), 200)}`,
+        `${entry.kind}: ${ellipsis(String(entry.request.message ?? entry.request.name ?? ''), 200)}`,
       );
     }
     if (events.push(redactor.json({ at, ...entry })) > 1) return;

@@ -17,7 +17,10 @@ const isWorkflow = (skill: Skill): skill is WorkflowSkill => 'workflow' in skill
 const STRONGEST_FIRST: Effect[] = ['write', 'read'];
 
 /** Checks each workflow among `entries` against the rest, and makes it a skill that runs. */
-export function compileWorkflows(entries: readonly SourcedSkill[]): readonly SourcedSkill[] {
+export function compileWorkflows(
+  entries: readonly SourcedSkill[],
+  isAwaited: (name: string) => boolean,
+): readonly SourcedSkill[] {
   if (!entries.some((entry) => entry.workflow)) return entries;
   const byName = new Map(entries.map((entry) => [entry.skill.name, entry]));
   const compiled = new Map<SourcedSkill, Skill>();
@@ -30,6 +33,9 @@ export function compileWorkflows(entries: readonly SourcedSkill[]): readonly Sou
     const chain = [...callers, skill.name];
     const find = (name: string) => {
       const other = byName.get(name);
+      // A server that is down must not stop the rest from loading. Its steps are checked when it is back.
+      if (!other && isAwaited(name))
+        return { name, effect: 'read' as const, parameters: { additionalProperties: true } };
       return other && (chain.includes(name) ? other.skill : compile(other, chain));
     };
     const checked = checkWorkflow(document, { find, names: () => [...byName.keys()] });

@@ -40,7 +40,7 @@ export const calling = (...calls) => ({
 export function completion(reply) {
   const message = { role: 'assistant', ...(typeof reply === 'string' ? { content: reply } : reply) };
   return {
-    id: 'chatcmpl-1',
+    id: `chatcmpl-${++callCount}`,
     object: 'chat.completion',
     choices: [{ index: 0, finish_reason: 'stop', message }],
   };

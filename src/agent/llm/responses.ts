@@ -4,14 +4,20 @@ import { type Message, type Protocol, type Reply, toolCallsOf } from './protocol
 
 export const LAST_EVENTS = ['response.completed', 'response.incomplete', 'response.failed'];
 
-function itemsOf({ role, content, tool_calls = [], tool_call_id, response_items }: Message): JsonObject[] {
+export function itemsOf({
+  role,
+  content,
+  tool_calls = [],
+  tool_call_id,
+  response_items,
+}: Message): JsonObject[] {
   if (role === 'tool') return [{ type: 'function_call_output', call_id: tool_call_id, output: content }];
   const calls = tool_calls.map(({ id, function: call }) => ({ type: 'function_call', call_id: id, ...call }));
   if (!response_items) return [...(content ? [{ role, content }] : []), ...calls];
   return response_items.map((item) => (item.type === 'function_call' ? { ...item, ...calls.shift() } : item));
 }
 
-function replyOf(response: JsonObject): Reply {
+export function replyOfResponse(response: JsonObject): Reply {
   if (isObject(response.error)) throw new Error(String(response.error.message));
   if (!Array.isArray(response.output)) throw new Error('the answer holds no output');
   const items = response.output.filter(isObject);
@@ -38,7 +44,7 @@ export const responses: Protocol = {
   async send(client, body, signal, onText) {
     if (!onText) {
       const response = await client.post<JsonObject>('/responses', { body, signal });
-      return { response, reply: replyOf(response) };
+      return { response, reply: replyOfResponse(response) };
     }
     // Only the text and the last event are read, for servers differ in the rest.
     const events = await client.post<AsyncIterable<JsonObject>>('/responses', {
@@ -55,6 +61,6 @@ export const responses: Protocol = {
     }
     if (!isObject(response)) throw new Error('the stream ended before the answer did');
     const whole = toArray(response.output).length > 0 ? response : { ...response, output: items };
-    return { response: whole, reply: replyOf(whole) };
+    return { response: whole, reply: replyOfResponse(whole) };
   },
 };

@@ -1,0 +1,30 @@
+import type { StoredTurn } from '../agent/chat.js';
+import type { Llm } from '../agent/llm/llm.js';
+import type { Log } from '../common/log.js';
+import type { Redactor } from '../common/redact.js';
+import type { Dispatcher } from '../dispatch/dispatcher.js';
+import type { Requests } from '../dispatch/requests.js';
+import type { Teacher } from '../quality/teacher.js';
+import type { IndexReport } from '../routing/indexer.js';
+import type { Router } from '../routing/router.js';
+import type { ConversationStore } from '../store/conversations.js';
+import type { TraceStore } from '../store/traces.js';
+import type { Access } from './access.js';
+import type { AgentOptions } from './options.js';
+
+/** What the wiring builds, and the agent works with. */
+export interface Parts {
+  options: AgentOptions & { timeZone: string };
+  router: Router;
+  access: Access;
+  dispatcher: Dispatcher;
+  requests: Requests;
+  llm: Llm;
+  teacher: Teacher;
+  traces: TraceStore;
+  conversations: ConversationStore<StoredTurn>;
+  redactor: Redactor;
+  log: Log;
+  reload(): Promise<IndexReport>;
+  close(): Promise<void>;
+}
