@@ -1,6 +1,7 @@
 import { Catalog } from '../../src/catalog/catalog.js';
 import { loadSkills } from '../../src/catalog/load.js';
 import type { Skill } from '../../src/catalog/skill.js';
+import { mapConcurrently } from '../../src/common/concurrency.js';
 import { ENGLISH_MODEL, MULTILINGUAL_MODEL } from '../../src/embedding/model.js';
 import type { Case } from '../../src/quality/cases.js';
 import { Indexer } from '../../src/routing/indexer.js';
@@ -67,17 +68,15 @@ export async function observe(
     };
   }
 
-  const observations: Observation[] = [];
-  const waiting = trials.entries();
-  async function work(): Promise<void> {
-    for (const [at, trial] of waiting) {
-      const { request, context } = readRequest(trial.query, trial.history);
-      const alone = await viewOf(request, trial);
-      const followUp = context && { context, view: await viewOf(context.withRequest, trial) };
-      observations[at] = { expected: trial.expected, alone, followUp };
-    }
-  }
-  await Promise.all([work(), work(), work(), work()]);
+  const observations = await mapConcurrently(trials, 4, async (trial) => {
+    const { request, context } = readRequest(trial.query, trial.history);
+    const alone = await viewOf(request, trial);
+    return {
+      expected: trial.expected,
+      alone,
+      followUp: context && { context, view: await viewOf(context.withRequest, trial) },
+    };
+  });
   await indexer.close();
   return observations;
 }

@@ -3,10 +3,12 @@ import { type CallResult, forModel, waitingOf } from '../dispatch/contract.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { FallbackResult } from '../routing/fallback.js';
+import { readTurns } from '../routing/messages.js';
 import type { Selected, Selection } from '../routing/select-tools.js';
 import type { ConversationStore } from '../store/conversations.js';
+import type { Misroute } from '../store/misroutes.js';
 import { callsOf, replayable, TurnCalls } from './calls.js';
-import type { ChatEvent, ChatResult } from './contract.js';
+import type { ChatEvent, ChatRequest, ChatResult } from './contract.js';
 import type { Complete } from './llm/llm.js';
 import type { Message } from './llm/protocol.js';
 
@@ -26,6 +28,8 @@ export interface ChatParts extends ChatOptions {
   select(selection: Selection, scope: Scope): Promise<Selected>;
   dispatcher: Dispatcher;
   complete: Complete;
+  /** Told of each skill that ran only because the fallback found it. It must not reject. */
+  onMisroute(misroute: Misroute): Promise<void>;
   conversations: Pick<ConversationStore<StoredTurn>, 'before' | 'save'>;
 }
 
@@ -33,14 +37,15 @@ const MENTIONS_A_DATE = /(?<![a-z])date|Date|deadline|日期/;
 const REMEMBERED_TURNS = 40;
 const REMEMBERED_CHARACTERS = 100_000;
 
+function foundBy(results: readonly CallResult[]): string[] {
+  return results.flatMap(({ skill, debug }) =>
+    skill === FALLBACK_NAME && debug ? (debug.data as FallbackResult).found.map(({ name }) => name) : [],
+  );
+}
+
 /** The skills that results ask to have offered: what the fallback found, and the reader of a result that was cut. */
 export function wantedAfter(results: readonly CallResult[]): string[] {
-  return results.flatMap(({ skill, ref, debug, dryRun }) => [
-    ...(skill === FALLBACK_NAME && debug && !dryRun
-      ? (debug.data as FallbackResult).found.map(({ name }) => name)
-      : []),
-    ...(ref ? [READER_NAME] : []),
-  ]);
+  return [...foundBy(results), ...(results.some(({ ref }) => ref) ? [READER_NAME] : [])];
 }
 
 /** None unless there is something to say, because a system message puts small models off their tools. */
@@ -58,7 +63,7 @@ export function systemMessages(
 }
 
 /** The session's earlier messages and tools, and a way to add this turn to them. */
-export async function openConversation({ conversations }: ChatParts, scope: Scope) {
+export async function openConversation({ conversations }: ChatParts, { history }: ChatRequest, scope: Scope) {
   const { caller, sessionId, requestId } = scope;
   const key = {
     caller: caller.name,
@@ -73,7 +78,8 @@ export async function openConversation({ conversations }: ChatParts, scope: Scop
     return room < 0;
   });
   return {
-    earlier: turns.slice(tooOld + 1).flatMap(({ messages }) => messages),
+    earlier:
+      (history as Message[] | undefined) ?? turns.slice(tooOld + 1).flatMap(({ messages }) => messages),
     offered: turns.at(-1)?.offered ?? [],
     save: async (turn: StoredTurn) => void (scope.dryRun || (await conversations.save(key, turn))),
   };
@@ -82,18 +88,20 @@ export async function openConversation({ conversations }: ChatParts, scope: Scop
 /** Routes, asks the LLM and runs what it calls, until it answers. Run again, it retraces its steps from the journal. */
 export async function chat(
   parts: ChatParts,
-  message: string,
+  request: ChatRequest,
   scope: Scope,
   onEvent?: (event: ChatEvent) => void,
 ): Promise<ChatResult> {
   const { maxSteps = 8 } = parts;
+  const { message } = request;
   const { sessionId, requestId, trace } = scope;
-  const conversation = await openConversation(parts, scope);
+  const conversation = await openConversation(parts, request, scope);
   const turn: StoredTurn = { messages: [{ role: 'user', content: message }], offered: conversation.offered };
   const turnCalls = new TurnCalls(parts.dispatcher, scope);
   const calls: CallResult[] = [];
   const onText = onEvent && ((text: string) => onEvent({ type: 'text', text }));
   let tools: Skill[] | undefined;
+  let routed: string[] | undefined;
 
   for (let round = 1; round <= maxSteps; round++) {
     const messages = [...conversation.earlier, ...turn.messages];
@@ -107,6 +115,7 @@ export async function chat(
       ).skills;
       turn.offered = tools.map(({ name }) => name);
     }
+    routed ??= turn.offered;
     const step = `llm ${round}`;
     const prompt = {
       messages: [...systemMessages([parts.instructions], tools, scope), ...messages],
@@ -125,6 +134,23 @@ export async function chat(
     for (const [at, result] of (await turnCalls.run(callsOf(reply), String(round))).entries()) {
       calls.push(result);
       onEvent?.({ type: 'call', result });
+      if (
+        !scope.dryRun &&
+        !scope.recorded &&
+        !result.error &&
+        !routed.includes(result.skill) &&
+        foundBy(calls).includes(result.skill)
+      ) {
+        const history = readTurns(conversation.earlier)
+          .filter(({ text }) => text)
+          .slice(-2)
+          .map(({ role, text }) => ({ role, content: text }));
+        await parts.onMisroute({
+          query: message,
+          skill: result.skill,
+          ...(history.length > 0 && { history }),
+        });
+      }
       const waiting = waitingOf(result);
       if (waiting)
         return { reply: `${result.skill} is waiting for approval.`, calls, ...waiting, sessionId, requestId };

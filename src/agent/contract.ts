@@ -1,11 +1,13 @@
 import { objectSchema, Shape } from '../common/shape.js';
 import { type CallResult, type RequestOptions, requestFields, type Waiting } from '../dispatch/contract.js';
-import { requestText } from '../routing/contract.js';
+import { historyField, requestText } from '../routing/contract.js';
 import type { WorkflowResult } from '../workflow/engine.js';
 import type { Workflow } from '../workflow/format.js';
 
 export interface ChatRequest extends RequestOptions {
   message: string;
+  /** Earlier messages in Chat Completions shape, in place of the session's stored ones. */
+  history?: readonly object[];
   /** Over HTTP: answer with server-sent events. */
   stream?: boolean;
   /** Have the model write all the steps first, for the workflow engine to run. `show` only returns them. */
@@ -29,6 +31,7 @@ export const chatRequest = new Shape<ChatRequest>(
   objectSchema(
     {
       message: requestText,
+      history: historyField,
       stream: { type: 'boolean' },
       plan: { enum: [true, false, 'show'] },
       ...requestFields,

@@ -56,7 +56,7 @@ export async function chatByPlan(
   onEvent?: (event: ChatEvent) => void,
 ): Promise<ChatResult> {
   const ids = { sessionId: scope.sessionId, requestId: scope.requestId };
-  const conversation = await openConversation(parts, scope);
+  const conversation = await openConversation(parts, request, scope);
   const asked: Message = { role: 'user', content: request.message };
   const selected = await parts.select(
     { messages: [...conversation.earlier, asked], offered: conversation.offered },

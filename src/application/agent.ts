@@ -5,6 +5,7 @@ import type { Skill } from '../catalog/skill.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
+import { memoByObject } from '../common/memo.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import {
   type CallResult,
@@ -14,10 +15,13 @@ import {
 } from '../dispatch/contract.js';
 import type { Scope, Terms } from '../dispatch/scope.js';
 import { type Settlement, settle } from '../dispatch/settle.js';
+import type { Case } from '../quality/cases.js';
+import type { Finding } from '../quality/lint/lint.js';
 import type { Feedback } from '../quality/teacher.js';
 import type { RouteRequest, RouteResult } from '../routing/contract.js';
 import type { IndexReport } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
+import type { Snapshot } from '../routing/snapshot.js';
 import type { Lesson } from '../store/feedback.js';
 import type { Origin, TraceEvent } from '../trace/trace.js';
 import { checkedWorkflow } from '../workflow/compile.js';
@@ -35,6 +39,9 @@ export const decisionRequest = new Shape<{ approve: boolean }>(
 export class Agent {
   readonly router: Router;
   readonly local: Caller;
+  readonly #lint = memoByObject(async (_: Snapshot) =>
+    (await import('../quality/lint/lint.js')).lint(this.router),
+  );
 
   constructor(readonly parts: Parts) {
     this.router = parts.router;
@@ -148,6 +155,27 @@ export class Agent {
 
   forget(id: string): Promise<Lesson> {
     return this.parts.teacher.forget(id);
+  }
+
+  /** Requests that needed the fallback or a correction, as cases for `eval`. */
+  async misroutes(): Promise<(Case & { source: 'fallback' | 'teach' })[]> {
+    const found = (await this.parts.misroutes.list()).map((misroute) => ({
+      ...misroute,
+      source: 'fallback' as const,
+    }));
+    const taught = (await this.lessons()).map(({ id, query, skill }) => ({
+      id,
+      query,
+      skill,
+      source: 'teach' as const,
+    }));
+    return [...found, ...taught]
+      .filter(({ skill }) => this.router.catalog.find(skill))
+      .map(({ skill, ...rest }) => ({ ...rest, expected: [skill] }));
+  }
+
+  lint(): Promise<Finding[]> {
+    return this.#lint(this.router.indexer.snapshot);
   }
 
   /** Reads the skills again. A failure leaves the old ones in place. */

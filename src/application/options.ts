@@ -9,6 +9,8 @@ import type { RouterOptions } from '../routing/router.js';
 export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, ChatOptions {
   /** Claude Desktop, Cursor or VS Code files, whose servers' tools become skills. */
   mcp?: string | readonly string[];
+  /** A YAML file that rewrites, adds examples to, or disables skills. */
+  overrides?: string;
   /** Where the SQLite file and the outbox are kept. @default '.skill-router' */
   dataDir?: string;
   /** `baseURL`, `apiKey` and `model` default to their `OPENAI_*` variables. */

@@ -8,6 +8,7 @@ import type { Teacher } from '../quality/teacher.js';
 import type { IndexReport } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
 import type { ConversationStore } from '../store/conversations.js';
+import type { MisrouteStore } from '../store/misroutes.js';
 import type { TraceStore } from '../store/traces.js';
 import type { Access } from './access.js';
 import type { AgentOptions } from './options.js';
@@ -21,6 +22,7 @@ export interface Parts {
   requests: Requests;
   llm: Llm;
   teacher: Teacher;
+  misroutes: MisrouteStore;
   traces: TraceStore;
   conversations: ConversationStore<StoredTurn>;
   redactor: Redactor;

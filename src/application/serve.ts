@@ -6,6 +6,7 @@ import type { Caller } from '../common/caller.js';
 import { messageOf } from '../common/errors.js';
 import type { Decision } from '../dispatch/requests.js';
 import type { Scope, Terms } from '../dispatch/scope.js';
+import type { Misroute } from '../store/misroutes.js';
 import type { Origin } from '../trace/trace.js';
 import { checkedWorkflow } from '../workflow/compile.js';
 import { runWorkflow } from '../workflow/engine.js';
@@ -64,10 +65,10 @@ export function run(
     conversations,
     complete: llm.complete,
     select: access.select.bind(access),
+    onMisroute: (misroute: Misroute) =>
+      parts.misroutes.add(JSON.parse(parts.redactor.json(misroute))).catch(() => undefined),
     ...chatParts,
   };
   const given = chatRequest.check(request);
-  return given.plan
-    ? chatByPlan(forChat, given, scope, onEvent)
-    : chat(forChat, given.message, scope, onEvent);
+  return given.plan ? chatByPlan(forChat, given, scope, onEvent) : chat(forChat, given, scope, onEvent);
 }

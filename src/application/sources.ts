@@ -4,15 +4,21 @@ import { loadSkills } from '../catalog/load.js';
 import { type McpServerConfig, readMcpConfig } from '../catalog/mcp/config.js';
 import type { McpConnection } from '../catalog/mcp/connection.js';
 import { prefixOf } from '../catalog/mcp/tool-skill.js';
+import { applyOverrides, type Overrides, readOverrides } from '../catalog/overrides.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { toArray } from '../common/json.js';
 import { compileWorkflows } from '../workflow/compile.js';
 import { type AgentOptions, defaultSkills } from './options.js';
 
+interface FromFiles {
+  entries: SourcedSkill[];
+  overrides?: Overrides;
+}
+
 /** Where the application's skills come from, and the catalog that they make together. */
 export class Sources {
   readonly #paths: NonNullable<AgentOptions['skills']>;
-  #fromFiles: SourcedSkill[] = [];
+  #fromFiles: FromFiles = { entries: [] };
   #servers: McpConnection[] = [];
   #isStale = false;
   #onChange = () => {
@@ -44,7 +50,11 @@ export class Sources {
 
   /** Reads the files again. If they make no catalog, those read before are kept. */
   async load(): Promise<Catalog> {
-    const fromFiles = await loadSkills(this.#paths);
+    const { overrides } = this.options;
+    const fromFiles = {
+      entries: await loadSkills(this.#paths),
+      overrides: overrides ? await readOverrides(overrides) : undefined,
+    };
     const catalog = this.#catalog(fromFiles);
     this.#fromFiles = fromFiles;
     return catalog;
@@ -58,14 +68,15 @@ export class Sources {
     if (this.#isStale) this.#onChange();
   }
 
-  #catalog(fromFiles: SourcedSkill[]): Catalog {
+  #catalog({ entries: own, overrides }: FromFiles): Catalog {
     this.#isStale = false;
-    const entries = [...fromFiles, ...this.#servers.flatMap(({ skills }) => skills)];
-    const isAwaited = (name: string) =>
-      this.#servers.some(
-        ({ skills, config }) => skills.length === 0 && name.startsWith(prefixOf(config.name)),
-      );
-    return new Catalog(compileWorkflows(entries, isAwaited));
+    const entries = [...own, ...this.#servers.flatMap(({ skills }) => skills)];
+    const serverOf = (name: string) =>
+      this.#servers.find(({ config }) => name.startsWith(prefixOf(config.name)));
+    const compiled = compileWorkflows(entries, (name) => serverOf(name)?.skills.length === 0);
+    return new Catalog(
+      overrides ? applyOverrides(compiled, overrides, (name) => serverOf(name) !== undefined) : compiled,
+    );
   }
 
   async close(): Promise<void> {

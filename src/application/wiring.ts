@@ -12,6 +12,7 @@ import { openRouter } from '../routing/router.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
 import { FeedbackStore } from '../store/feedback.js';
+import { MisrouteStore } from '../store/misroutes.js';
 import { ResultStore } from '../store/results.js';
 import { TraceStore } from '../store/traces.js';
 import { Access } from './access.js';
@@ -66,6 +67,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     dispatcher: new Dispatcher({ skills: access, database, dataDir, redactor, log }),
     requests: new Requests({ database, traces, redactor, timeZone, approve }),
     llm: new Llm(llmOptions(options), redactor),
+    misroutes: new MisrouteStore(database),
     conversations: new ConversationStore(database),
     reload: async () => router.indexer.update({ catalog: await sources.load() }),
     async close() {

@@ -37,6 +37,16 @@ export class Catalog {
     return position === undefined ? undefined : this.skills[position];
   }
 
+  /** As `find`, but a name that the catalog lacks is the caller's mistake. */
+  get(name: string): Skill {
+    const skill = this.find(name);
+    if (skill) return skill;
+    throw new SkillRouterError(
+      'not_found',
+      `No skill is named "${name}".${didYouMean(name, [...this.#positions.keys()])}`,
+    );
+  }
+
   #checkRequirements({ skill, source }: SourcedSkill): void {
     const needed = [
       ...(skill.requires ?? []),

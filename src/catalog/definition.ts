@@ -10,6 +10,10 @@ export interface SourcedSkill {
   source(): string;
   /** The file that it is from, if it is a workflow. */
   workflow?: DataDocument;
+  /** The skills that such a workflow calls, however indirectly. */
+  uses?: string[];
+  /** It is a SKILL.md. */
+  isDocument?: boolean;
 }
 
 const MAX_NAME_LENGTH = 1024;

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, mapValues, toArray } from '../common/json.js';
+import { memoByObject } from '../common/memo.js';
 
 const TYPE_SPELLINGS: Record<string, RegExp> = {
   string: /^(str|string|text|char|date|datetime|enum)$/,
@@ -74,28 +75,21 @@ export function normaliseSchema(root: JsonObject): JsonObject {
   return normalise(root);
 }
 
-const normalised = new WeakMap<JsonObject, JsonObject>();
 const NO_PARAMETERS = {};
+const normalisedParameters = memoByObject((parameters: JsonObject): JsonObject => {
+  const { $ref, ...root } = normaliseSchema(
+    isBareFieldMap(parameters) ? { properties: parameters } : parameters,
+  );
+  return { ...resolveReference(root, $ref), ...root, type: 'object' };
+});
 
 /** A skill's arguments as a normalised schema whose root is an object. */
-export function parameterSchema({ parameters = NO_PARAMETERS }: { parameters?: JsonObject }): JsonObject {
-  let schema = normalised.get(parameters);
-  if (!schema) {
-    const { $ref, ...root } = normaliseSchema(
-      isBareFieldMap(parameters) ? { properties: parameters } : parameters,
-    );
-    schema = { ...resolveReference(root, $ref), ...root, type: 'object' };
-    normalised.set(parameters, schema);
-  }
-  return schema;
-}
+export const parameterSchema = ({ parameters = NO_PARAMETERS }: { parameters?: JsonObject }) =>
+  normalisedParameters(parameters);
 
-const outputs = new WeakMap<JsonObject, JsonObject>();
+const normalisedOutput = memoByObject(normaliseSchema);
 
-export function outputSchema({ output }: { output?: JsonObject }): JsonObject | undefined {
-  if (output && !outputs.has(output)) outputs.set(output, normaliseSchema(output));
-  return output && outputs.get(output);
-}
+export const outputSchema = ({ output }: { output?: JsonObject }) => output && normalisedOutput(output);
 
 /** Some servers list the fields where the schema should be. */
 function isBareFieldMap(parameters: JsonObject): boolean {

@@ -82,5 +82,5 @@ export async function loadSkillMd(file: string): Promise<SourcedSkill[]> {
         : body;
     },
   };
-  return [readDefinition(skill, () => file)];
+  return [{ ...readDefinition(skill, () => file), isDocument: true }];
 }

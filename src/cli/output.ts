@@ -17,3 +17,7 @@ export function remark(message: string): void {
 export function write(text: string): void {
   process.stdout.write(printable(text));
 }
+
+export function firstFew(lines: string[], count: number): string[] {
+  return lines.length > count ? [...lines.slice(0, count), `  … and ${lines.length - count} more`] : lines;
+}

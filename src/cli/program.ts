@@ -3,6 +3,9 @@ import { SkillRouterError } from '../common/errors.js';
 import { version } from '../common/package.js';
 import { addCall } from './call.js';
 import { addChat } from './chat.js';
+import { addEval } from './eval.js';
+import { addInit } from './init.js';
+import { addLint } from './lint.js';
 import { addMcp } from './mcp.js';
 import { remark } from './output.js';
 import { addReindex } from './reindex.js';
@@ -19,6 +22,10 @@ export async function runCommand(args: string[]): Promise<void> {
   const program = new Command('skill-router')
     .description('Hands an LLM the few skills that a request needs, then validates and runs what it calls.')
     .version(version)
+    .addHelpText(
+      'afterAll',
+      '\nExit codes: 0 for success, 1 for a failure or a finding, 2 for a mistyped command line.',
+    )
     .exitOverride();
   for (const add of [
     addServe,
@@ -28,6 +35,9 @@ export async function runCommand(args: string[]): Promise<void> {
     addChat,
     addWorkflow,
     addReindex,
+    addInit,
+    addLint,
+    addEval,
     addTeach,
     addTrace,
   ])
@@ -36,8 +46,10 @@ export async function runCommand(args: string[]): Promise<void> {
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    if (error instanceof SkillRouterError || error instanceof InvalidArgumentError) {
-      const { code, message } = error;
+    // A system error, such as a folder that cannot be written, says all that there is to say.
+    const isSystemError = error instanceof Error && 'syscall' in error;
+    if (error instanceof SkillRouterError || error instanceof InvalidArgumentError || isSystemError) {
+      const { code, message } = error as NodeJS.ErrnoException;
       if (args.includes('--json')) console.log(JSON.stringify({ error: { code, message } }));
       remark(`error: ${message}`);
     } else if (!(error instanceof CommanderError)) {

@@ -2,24 +2,19 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Agent } from '../application/agent.js';
 import { type AgentOptions, defaultSkills } from '../application/options.js';
 import { createAgent } from '../application/wiring.js';
-import { LOG_LEVELS, type LogLevel } from '../common/log.js';
+import { LOG_LEVELS } from '../common/log.js';
 import type { RequestOptions } from '../dispatch/contract.js';
+import { applyConfig, CONFIG_FILE } from './config.js';
 import { remark } from './output.js';
 import { showProgress } from './progress.js';
 
-/** The options that every command takes. */
-export interface Flags {
-  skills?: string[];
-  mcp?: string[];
+/** The options that every command takes, from its command line or the config file. */
+export interface Flags extends Omit<AgentOptions, 'model'> {
   index: string;
   data?: string;
   model?: string;
-  multilingualModel?: string;
   embeddingUrl?: string;
   llmApi?: 'chat' | 'responses';
-  timeZone?: string;
-  logLevel?: LogLevel;
-  dryRun?: boolean;
   json?: boolean;
 }
 
@@ -51,6 +46,8 @@ export function addCommand(parent: Command, usage: string, description: string):
   return parent
     .command(usage)
     .description(description)
+    .hook('preAction', applyConfig)
+    .optionsGroup('Common options:')
     .option(
       '--skills <path>',
       'a folder or file of skills; repeatable (default: ./skills, or else the bundled)',
@@ -61,6 +58,8 @@ export function addCommand(parent: Command, usage: string, description: string):
       'a Claude Desktop, Cursor or VS Code file of MCP servers; repeatable',
       repeatable,
     )
+    .option('--overrides <file>', 'a YAML file that rewrites, adds examples to, or disables skills')
+    .option('--config <file>', `a YAML file of these options (default: ./${CONFIG_FILE}, if it is there)`)
     .option('--index <dir>', 'where the index is kept', 'index')
     .option('--data <dir>', 'where the database is kept (default: ".skill-router")')
     .option('--model <name>', 'the embedding model: a hub name or a folder')
@@ -74,7 +73,8 @@ export function addCommand(parent: Command, usage: string, description: string):
     )
     .option('--time-zone <name>', 'the user’s, such as Asia/Shanghai (default: the system’s)')
     .addOption(new Option('--log-level <level>', 'what is logged to standard error').choices(LOG_LEVELS))
-    .option('--json', 'print the result as JSON');
+    .option('--json', 'print the result as JSON')
+    .optionsGroup('Options:');
 }
 
 export function agentOptions(flags: Flags): AgentOptions {
@@ -84,16 +84,11 @@ export function agentOptions(flags: Flags): AgentOptions {
   if (baseURL && !model)
     throw new InvalidArgumentError('--embedding-url needs --model: the name that it serves.');
   return {
-    skills,
-    mcp,
+    ...flags,
     indexDir: flags.index,
     dataDir: flags.data,
     model: baseURL && model ? { baseURL, model, apiKey: process.env.SKILL_ROUTER_EMBEDDING_KEY } : model,
-    multilingualModel: flags.multilingualModel,
-    llm: { api: flags.llmApi },
-    timeZone: flags.timeZone,
-    logLevel: flags.logLevel,
-    dryRun: flags.dryRun,
+    llm: { ...flags.llm, api: flags.llmApi ?? flags.llm?.api },
     onProgress: showProgress,
     onWarning: remark,
   };

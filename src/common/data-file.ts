@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
-import { messageOf } from './errors.js';
+import { messageOf, SkillRouterError } from './errors.js';
 import { readText } from './files.js';
 import { requireNow } from './package.js';
+import type { Shape } from './shape.js';
 
 export type ValuePath = readonly (string | number)[];
 
@@ -12,11 +13,30 @@ export interface DataDocument {
   locate(path?: ValuePath): string;
 }
 
-export async function readDataFile(file: string): Promise<DataDocument[]> {
-  const text = await readText(file).catch((error: unknown) => {
+export function readTextFile(file: string): Promise<string> {
+  return readText(file).catch((error: unknown) => {
     const mend = error instanceof TypeError ? ' Save it as UTF-8.' : '';
     throw new Error(`${file}: ${messageOf(error)}.${mend}`);
   });
+}
+
+/** A file that holds one value of a known shape. An empty one holds `{}`. */
+export async function readSettingsFile<T>(
+  file: string,
+  shape: Shape<T>,
+): Promise<DataDocument & { value: T }> {
+  const [{ value = {}, locate = () => file } = {}, second] = await readDataFile(file).catch(
+    (error: unknown) => {
+      throw new SkillRouterError('invalid_config', messageOf(error));
+    },
+  );
+  if (second)
+    throw new SkillRouterError('invalid_config', `${second.locate()}: expected one document. Join the two.`);
+  return { value: shape.check(value, 'invalid_config', locate), locate };
+}
+
+export async function readDataFile(file: string): Promise<DataDocument[]> {
+  const text = await readTextFile(file);
   const extension = extname(file).toLowerCase();
   if (extension === '.yaml' || extension === '.yml') return parseYaml(text, file);
   if (extension !== '.jsonl' && extension !== '.ndjson') return [parseJson(text, file, 1)];

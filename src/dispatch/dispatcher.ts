@@ -49,6 +49,8 @@ const isComposite = (skill: Skill): skill is Composite => 'orchestrate' in skill
 export interface DispatcherParts {
   skills: {
     find(name: string): Skill | undefined;
+    /** These only look things up, so they run even in a dry run. */
+    builtIn: readonly Skill[];
     /** The skills that a caller who asked for an unknown one may have meant. */
     nearest(name: string, caller: Caller): Promise<string[]>;
   };
@@ -169,7 +171,8 @@ export class Dispatcher {
     const surroundings = this.#surroundings(skill, scope);
     const fingerprint = effect === 'write' || skill.confirm ? fingerprintOf(skill, args) : '';
     const isSimulated =
-      scope.dryRun || (recorded !== undefined && (effect === 'write' || skill.confirm === true));
+      (scope.dryRun && !this.parts.skills.builtIn.includes(skill)) ||
+      (recorded !== undefined && (effect === 'write' || skill.confirm === true));
 
     const prepare = async () => {
       if (skill.translate)

@@ -2,15 +2,15 @@ import type { ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import type { JsonObject } from '../common/json.js';
+import { memoByObject } from '../common/memo.js';
 import { describeFaults, type SchemaFault } from '../common/schema-faults.js';
 import { safePattern } from './pattern.js';
 
-const compiled = new WeakMap<JsonObject, ValidateFunction>();
+const compiled = memoByObject(compile);
 
 /** All that is wrong with `value` under a normalised schema, which is compiled when first used. */
 export function faultsOf(schema: JsonObject, value: unknown, title: string): SchemaFault[] {
-  const validate = compiled.get(schema) ?? compile(schema);
-  compiled.set(schema, validate);
+  const validate = compiled(schema);
   return validate(value) ? [] : describeFaults(validate.errors ?? [], title);
 }
 

@@ -1,4 +1,7 @@
+import type { Catalog } from '../catalog/catalog.js';
 import { toolDefinition } from '../catalog/tool-definition.js';
+import { mapConcurrently } from '../common/concurrency.js';
+import { memoByObject } from '../common/memo.js';
 import { estimateTokens } from '../common/text.js';
 import type { Router } from '../routing/router.js';
 import type { Case } from './cases.js';
@@ -18,35 +21,29 @@ export interface Answer extends Case {
 const CONCURRENT_REQUESTS = 4;
 
 /** Routes every case as a user's program would. */
-export async function answerCases(router: Router, cases: readonly Case[]): Promise<Answer[]> {
-  const answers: Answer[] = [];
-  const waiting = cases.entries();
-  async function work(): Promise<void> {
-    for (const [at, given] of waiting) {
-      const { query, history } = given;
-      const { candidates, confidence, noMatch, tools, degraded } = await router.route({ query, history });
-      const ranking = (await router.route({ query, history, k: 10 })).candidates.map(({ name }) => name);
-      const shortlist = candidates.map(({ name }) => name);
-      answers[at] = {
-        ...given,
-        ranking,
-        shortlist,
-        confidence,
-        noMatch,
-        degraded,
-        tokens: estimateTokens(JSON.stringify(tools)),
-      };
-    }
-  }
-  await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, work));
-  return answers;
+export function answerCases(router: Router, cases: readonly Case[]): Promise<Answer[]> {
+  return mapConcurrently(cases, CONCURRENT_REQUESTS, async (given) => {
+    const { query, history } = given;
+    const { candidates, confidence, noMatch, tools, degraded } = await router.route({ query, history });
+    const ranking = (await router.route({ query, history, k: 10 })).candidates.map(({ name }) => name);
+    const shortlist = candidates.map(({ name }) => name);
+    return {
+      ...given,
+      ranking,
+      shortlist,
+      confidence,
+      noMatch,
+      degraded,
+      tokens: estimateTokens(JSON.stringify(tools)),
+    };
+  });
 }
 
-export function catalogTokens(router: Router): number {
-  return estimateTokens(
-    JSON.stringify(router.catalog.skills.map((skill) => toolDefinition(skill, 'openai'))),
-  );
-}
+const tokensOf = memoByObject(({ skills }: Catalog) =>
+  estimateTokens(JSON.stringify(skills.map((skill) => toolDefinition(skill, 'openai')))),
+);
+
+export const catalogTokens = (router: Router) => tokensOf(router.catalog);
 
 export function scoreAnswers(router: Router, answers: readonly Answer[]) {
   const needy = answers.filter(({ expected }) => expected.length > 0);

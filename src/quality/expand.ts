@@ -1,5 +1,6 @@
 import type { Skill } from '../catalog/skill.js';
 import { toolDefinition } from '../catalog/tool-definition.js';
+import { mapConcurrently } from '../common/concurrency.js';
 import { clip } from '../common/text.js';
 import type { Progress } from '../embedding/embedder.js';
 import { Expansions } from '../search/expansions.js';
@@ -39,20 +40,12 @@ export async function expand(
   const unanswered: string[] = [];
   let done = 0;
 
-  async function work(): Promise<void> {
-    for (let skill = waiting.shift(); skill; skill = waiting.shift()) {
-      const examples = examplesIn(await ask(promptFor(skill)));
-      if (examples.length > 0) expansions.set(skill, examples);
-      else unanswered.push(skill.name);
-      onProgress?.({ task: 'Writing examples', unit: 'texts', done: ++done, total });
-      if (done % 100 === 0) await expansions.save();
-    }
-  }
-  try {
-    await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, work));
-  } finally {
-    waiting.length = 0;
-    await expansions.save();
-  }
+  await mapConcurrently(waiting, CONCURRENT_REQUESTS, async (skill) => {
+    const examples = examplesIn(await ask(promptFor(skill)));
+    if (examples.length > 0) expansions.set(skill, examples);
+    else unanswered.push(skill.name);
+    onProgress?.({ task: 'Writing examples', unit: 'texts', done: ++done, total });
+    if (done % 100 === 0) await expansions.save();
+  }).finally(() => expansions.save());
   return { expanded: total - unanswered.length, unanswered };
 }

@@ -2,7 +2,6 @@ import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import { objectSchema, Shape } from '../common/shape.js';
-import { didYouMean } from '../common/text.js';
 import type { Examples } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
 import type { FeedbackStore, Lesson } from '../store/feedback.js';
@@ -51,15 +50,7 @@ export class Teacher {
 
   async teach(feedback: Feedback, caller: Caller): Promise<Lesson> {
     const { query, skill: name } = feedbackRequest.check(feedback);
-    const { catalog } = this.router;
-    const skill = catalog.find(name);
-    if (!skill) {
-      const advice = didYouMean(
-        name,
-        catalog.skills.map((known) => known.name),
-      );
-      throw new SkillRouterError('not_found', `No skill is named "${name}".${advice}`);
-    }
+    const skill = this.router.catalog.get(name);
     const lesson = await this.store.add({ skill: skill.name, query: query.trim(), caller: caller.name });
     await this.#sync();
     return lesson;

@@ -61,12 +61,14 @@ export interface RouteResult<F extends ToolFormat = 'openai'> {
 
 export const requestText = { type: 'string', maxLength: MAX_QUERY_LENGTH, pattern: '\\S' };
 
+export const historyField = { type: 'array', maxItems: MAX_HISTORY_LENGTH, items: { type: 'object' } };
+
 export const routeRequest = new Shape<RouteRequest>(
   'The request',
   objectSchema(
     {
       query: requestText,
-      history: { type: 'array', maxItems: MAX_HISTORY_LENGTH, items: { type: 'object' } },
+      history: historyField,
       k: { type: 'integer', minimum: 0, maximum: MAX_K },
       allow: { type: 'array', items: { type: 'string' } },
       maxTokens: { type: 'integer', minimum: 0 },

@@ -124,8 +124,8 @@ export class Indexer {
   }
 
   /** For another catalog, kept in memory. `abandon` it when done: closing would close the models. */
-  sibling(): Indexer {
-    return new Indexer({ ...this.options, indexDir: undefined }, this);
+  sibling(changes?: Pick<IndexerOptions, 'waitForModel'>): Indexer {
+    return new Indexer({ ...this.options, ...changes, indexDir: undefined }, this);
   }
 
   /** Stops any embedding that is under way. */

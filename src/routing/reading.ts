@@ -17,6 +17,8 @@ export interface Phrase extends Clause {
 export interface Reading {
   request: Phrase;
   context?: Context;
+  /** Give no weight to a skill's being named, or to the request's being one of its examples. */
+  ignoresNames?: boolean;
 }
 
 /** What ties a request to the conversation before it. */

@@ -1,3 +1,4 @@
+import { mapConcurrently } from '../common/concurrency.js';
 import type { Embedder, LoadOptions } from '../embedding/embedder.js';
 import { meanDirection } from '../embedding/vector-math.js';
 import type { Passage } from './document.js';
@@ -67,24 +68,17 @@ async function embedBatch(passages: Passage[], embedder: Embedder): Promise<Floa
 }
 
 async function embedAll(passages: Passage[], embedder: Embedder, { onProgress, signal }: LoadOptions) {
-  const vectors = new Array<Float32Array>(passages.length);
-  let [next, done] = [0, 0];
-  async function work(): Promise<void> {
-    while (next < passages.length) {
-      signal.throwIfAborted();
-      const start = next;
-      next += embedder.batchSize;
-      const batch = await embedBatch(passages.slice(start, next), embedder);
-      vectors.splice(start, batch.length, ...batch);
-      done += batch.length;
-      onProgress?.({ task: 'Embedding skills', unit: 'texts', done, total: passages.length });
-    }
-  }
-  try {
-    await Promise.all(Array.from({ length: CONCURRENT_BATCHES }, work));
-  } finally {
-    // After one batch fails, the others take no more.
-    next = passages.length;
-  }
-  return vectors;
+  const { batchSize } = embedder;
+  const batches = Array.from({ length: Math.ceil(passages.length / batchSize) }, (_, at) =>
+    passages.slice(at * batchSize, (at + 1) * batchSize),
+  );
+  let done = 0;
+  const embedded = await mapConcurrently(batches, CONCURRENT_BATCHES, async (batch) => {
+    signal.throwIfAborted();
+    const vectors = await embedBatch(batch, embedder);
+    done += batch.length;
+    onProgress?.({ task: 'Embedding skills', unit: 'texts', done, total: passages.length });
+    return vectors;
+  });
+  return embedded.flat();
 }

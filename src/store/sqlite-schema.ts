@@ -71,3 +71,9 @@ export const traces = sqliteTable(
     index('traces_by_time').on(table.createdAt),
   ],
 );
+
+export const misroutes = sqliteTable('misroutes', {
+  id: text().primaryKey(),
+  value: text().notNull(),
+  createdAt: integer().notNull(),
+});

@@ -24,6 +24,7 @@ export function compileWorkflows(
   if (!entries.some((entry) => entry.workflow)) return entries;
   const byName = new Map(entries.map((entry) => [entry.skill.name, entry]));
   const compiled = new Map<SourcedSkill, Skill>();
+  const used = new Map<string, string[]>();
   const faults: string[] = [];
 
   function compile(entry: SourcedSkill, callers: string[]): Skill {
@@ -40,17 +41,23 @@ export function compileWorkflows(
     };
     const checked = checkWorkflow(document, { find, names: () => [...byName.keys()] });
     faults.push(...checked.faults);
-    for (const use of checked.uses.filter((used) => chain.includes(used.skill.name))) {
+    for (const use of checked.uses.filter(({ skill: { name } }) => chain.includes(name))) {
       faults.push(
         `${document.locate(use.path)}: these workflows form a cycle: ${[...chain, use.skill.name].join(' → ')}.`,
       );
     }
     const result = workflowSkill(skill, document.value as Workflow, checked.uses);
     compiled.set(entry, result);
+    used.set(
+      skill.name,
+      checked.uses.flatMap(({ skill: { name } }) => [name, ...(used.get(name) ?? [])]),
+    );
     return result;
   }
 
-  const result = entries.map((entry) => (entry.workflow ? { ...entry, skill: compile(entry, []) } : entry));
+  const result = entries.map((entry) =>
+    entry.workflow ? { ...entry, skill: compile(entry, []), uses: used.get(entry.skill.name) } : entry,
+  );
   if (faults.length > 0) throw new SkillRouterError('invalid_catalog', faults.join('\n'));
   return result;
 }

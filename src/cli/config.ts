@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import type { Command } from 'commander';
+import { readSettingsFile } from '../common/data-file.js';
+import { type JsonObject, toArray } from '../common/json.js';
+import { LOG_LEVELS } from '../common/log.js';
+import { objectSchema, Shape } from '../common/shape.js';
+
+export const CONFIG_FILE = 'skill-router.yaml';
+
+const [text, flag, count] = [{ type: 'string' }, { type: 'boolean' }, { type: 'integer', minimum: 0 }];
+const texts = { type: 'array', items: text };
+const PATHS = { index: text, data: text, overrides: text };
+const PATH_LISTS = {
+  skills: { ...texts, type: ['array', 'string'] },
+  mcp: { ...texts, type: ['array', 'string'] },
+};
+
+const configShape = new Shape<JsonObject>(
+  'The configuration',
+  objectSchema({
+    ...PATH_LISTS,
+    ...PATHS,
+    ...{ model: text, multilingualModel: text, embeddingUrl: text },
+    ...{ host: text, port: count, allowHost: texts, upstream: text, shadow: flag },
+    ...{ instructions: text, maxSteps: count, permissions: texts, timeZone: text, dryRun: flag },
+    ...{ retentionDays: count, logLevel: { enum: LOG_LEVELS } },
+    llm: objectSchema({
+      baseURL: text,
+      model: text,
+      api: { enum: ['chat', 'responses'] },
+      parameters: { type: 'object' },
+      timeoutMs: count,
+    }),
+  }),
+);
+
+/** Fills in, from the config file, each option that the command line left out. Its paths are from its own folder. */
+export async function applyConfig(command: Command): Promise<void> {
+  const file: string | undefined =
+    command.getOptionValue('config') ?? [CONFIG_FILE].find((name) => existsSync(name));
+  if (!file) return;
+  const beside = (path: unknown) => (isAbsolute(String(path)) ? path : join(dirname(file), String(path)));
+  for (const [key, value] of Object.entries((await readSettingsFile(file, configShape)).value)) {
+    if (command.getOptionValueSource(key) === 'cli') continue;
+    command.setOptionValueWithSource(
+      key,
+      key in PATH_LISTS ? toArray(value).map(beside) : key in PATHS ? beside(value) : value,
+      'config',
+    );
+  }
+}

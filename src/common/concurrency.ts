@@ -1,0 +1,21 @@
+/** `map`, with at most `limit` at work at once. After a failure, no more are started. */
+export async function mapConcurrently<In, Out>(
+  items: readonly In[],
+  limit: number,
+  work: (item: In) => Promise<Out>,
+): Promise<Out[]> {
+  const results = new Array<Out>(items.length);
+  let next = 0;
+  async function worker(): Promise<void> {
+    while (next < items.length) {
+      const at = next++;
+      results[at] = await work(items[at]);
+    }
+  }
+  try {
+    await Promise.all(Array.from({ length: limit }, worker));
+    return results;
+  } finally {
+    next = items.length;
+  }
+}

@@ -1,0 +1,29 @@
+import { Router } from '../../routing/router.js';
+import { confusedPairs, type SkillFault, unreachedSkills } from './confusions.js';
+import { descriptionFaults, schemaFaults } from './definitions.js';
+import { nameFaults } from './names.js';
+
+export interface Finding extends SkillFault {
+  /** Its file and line, or its server. */
+  place: string;
+}
+
+/** What stands between a catalog and good routing, the catalog's own faults first. No LLM is asked. */
+export async function lint(live: Router): Promise<Finding[]> {
+  const { entries } = live.catalog;
+  // A router of its own, which waits for models even in the service, and knows nothing that was taught.
+  const router = new Router(live.indexer.sibling({ waitForModel: true }));
+  await router.indexer.update({ catalog: live.catalog });
+  const faults = entries.flatMap(({ skill, workflow, isDocument }) => {
+    // A workflow or a SKILL.md is named for a subject, and the second has no schema of its own.
+    const own = [
+      ...(workflow || isDocument ? [] : nameFaults(skill.name)),
+      ...descriptionFaults(skill),
+      ...(isDocument ? [] : schemaFaults(skill)),
+    ];
+    return own.map((fault) => ({ skill: skill.name, ...fault }));
+  });
+  const all = [...(await confusedPairs(router)), ...(await unreachedSkills(router)), ...faults];
+  const sources = new Map(entries.map(({ skill, source }) => [skill.name, source]));
+  return all.map((fault) => ({ place: sources.get(fault.skill)?.() ?? '', ...fault }));
+}
