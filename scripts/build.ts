@@ -28,6 +28,14 @@ await build({
   chunkNames: 'chunks/[name]-[hash]',
 });
 
+await build({
+  bundle: true,
+  format: 'esm',
+  outdir: 'dist/console',
+  entryPoints: ['main.ts', 'style.css', 'index.html'].map((file) => `src/console/${file}`),
+  loader: { '.html': 'copy' },
+});
+
 // Transformers.js is bundled, because its own dependencies do not install everywhere: see docs/architecture.md.
 const { metafile } = await build({
   ...common,

@@ -4,6 +4,7 @@ import { SkillRouterError } from '../common/errors.js';
 import { requireNow } from '../common/package.js';
 import type { ProxyOptions } from '../proxy/proxy.js';
 import { parseBody, readBody } from './body.js';
+import { CONSOLE_ROUTES } from './console.js';
 import { describeError } from './errors.js';
 import { Guard, type GuardOptions } from './guard.js';
 import { ROUTES } from './routes.js';
@@ -24,11 +25,11 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   const app = new (requireNow('hono') as typeof import('hono')).Hono();
   const guard = new Guard(options, agent.local);
 
-  for (const { method, path, open, handle } of ROUTES) {
+  for (const { method, path, access, handle } of [...ROUTES, ...CONSOLE_ROUTES]) {
     app.on(method, path, async (context) => {
       const request = context.req.raw;
       guard.checkSource(request);
-      const caller = open ? agent.local : guard.identify(request);
+      const caller = access === 'anyone' ? agent.local : guard.identify(request);
       const body = (method === 'POST' ? parseBody(await readBody(request)) : undefined) as never;
       const answer = await handle({ agent, body, id: context.req.param('id') ?? '', caller, context });
       return answer instanceof Response ? answer : context.json(answer);
@@ -64,10 +65,16 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   app.notFound(({ req, json }) =>
     json({ error: { code: 'not_found', message: `There is no ${req.method} ${req.path}.` } }, 404),
   );
-  app.onError((error, { json }) => {
+  app.onError((error, { json, req }) => {
     if (!(error instanceof SkillRouterError)) agent.parts.log('error', error.message, { stack: error.stack });
     const { status, body } = describeError(error);
-    return json(body, status);
+    // This makes a browser ask for the key, and send it with all that the console requests.
+    const isBrowser = status === 401 && (req.header('accept')?.includes('text/html') ?? false);
+    return json(
+      body,
+      status,
+      isBrowser ? { 'www-authenticate': 'Basic realm="skill-router: the key is the password"' } : {},
+    );
   });
   return app;
 }

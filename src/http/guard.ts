@@ -16,6 +16,15 @@ export function isLoopback(hostname: string): boolean {
 const digest = (key: string) => createHash('sha256').update(key).digest();
 const parse = (url: string) => (URL.canParse(url) ? new URL(url) : undefined);
 
+function keyIn(authorization: string | null): string | undefined {
+  const [, scheme, value] = authorization?.match(/^(bearer|basic)\s+(.*)/i) ?? [];
+  return scheme?.toLowerCase() === 'basic'
+    ? Buffer.from(value, 'base64')
+        .toString()
+        .replace(/^[^:]*:/, '')
+    : value;
+}
+
 /** Decides who may talk to the service. */
 export class Guard {
   readonly #key?: Buffer;
@@ -44,10 +53,7 @@ export class Guard {
 
   /** On a proxied request, `Authorization` is the upstream's key, and goes there. */
   identify({ headers }: Request, { isProxied = false } = {}): Caller {
-    const [own, bearer] = [
-      headers.get('x-skill-router-key'),
-      headers.get('authorization')?.replace(/^Bearer\s+/i, ''),
-    ];
+    const [own, bearer] = [headers.get('x-skill-router-key'), keyIn(headers.get('authorization'))];
     const isOurs = (given?: string | null) => this.#key && timingSafeEqual(digest(given ?? ''), this.#key);
     if (isProxied && isOurs(bearer)) {
       throw new SkillRouterError(

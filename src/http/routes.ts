@@ -17,8 +17,8 @@ interface Incoming {
 export interface Route {
   method: 'GET' | 'POST' | 'DELETE';
   path: string;
-  /** Answers without a key. */
-  open?: boolean;
+  /** Who may use it. Left out, any key may. */
+  access?: 'anyone' | 'operator';
   /** Returns a `Response`, or a value to send as JSON. */
   handle(request: Incoming): unknown;
 }
@@ -60,6 +60,18 @@ export const ROUTES: Route[] = [
   { method: 'DELETE', path: '/feedback/:id', handle: ({ agent, id }) => agent.forget(id) },
   {
     method: 'GET',
+    path: '/misroutes',
+    access: 'operator',
+    handle: async ({ agent }) => ({ misroutes: await agent.misroutes() }),
+  },
+  {
+    method: 'GET',
+    path: '/lint',
+    access: 'operator',
+    handle: async ({ agent }) => ({ findings: await agent.lint() }),
+  },
+  {
+    method: 'GET',
     path: '/skills',
     handle: ({ agent, caller }) => ({
       skills: agent.skills(caller).map(({ name, description = '' }) => ({ name, description })),
@@ -68,7 +80,7 @@ export const ROUTES: Route[] = [
   {
     method: 'GET',
     path: '/health',
-    open: true,
+    access: 'anyone',
     handle: ({ agent }) => ({ status: 'ok', skills: agent.router.catalog.skills.length }),
   },
 ];
