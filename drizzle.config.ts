@@ -1,7 +1,9 @@
 import { defineConfig } from 'drizzle-kit';
 
+const database = process.env.DIALECT === 'postgres' ? 'postgres' : 'sqlite';
+
 export default defineConfig({
-  dialect: 'sqlite',
-  schema: './src/store/sqlite-schema.ts',
-  out: './src/store/migrations/sqlite',
+  dialect: database === 'postgres' ? 'postgresql' : 'sqlite',
+  schema: `./src/store/${database}-schema.ts`,
+  out: `./src/store/migrations/${database}`,
 });

@@ -24,13 +24,14 @@ export type { Proposal } from './dispatch/scope.js';
 export type { Embedder, Progress } from './embedding/embedder.js';
 export type { ModelSource } from './embedding/model.js';
 export { type AppOptions, createApp } from './http/app.js';
+export type { ApiKey } from './http/guard.js';
 export type { Feedback } from './quality/teacher.js';
 export type { Candidate, Explanation, RouteRequest, RouteResult } from './routing/contract.js';
 export { createRouter, type Router, type RouterOptions } from './routing/router.js';
 export { type Selection, selectTools } from './routing/select-tools.js';
 export type { Lesson } from './store/feedback.js';
 export type { TraceEvent } from './trace/trace.js';
-export type { WorkflowRequest, WorkflowResult } from './workflow/engine.js';
+export type { WorkflowRequest, WorkflowResult } from './workflow/contract.js';
 
 /** The whole application. It is loaded here, on demand, so that a program that only routes never pays for it. */
 export async function createAgent(options?: AgentOptions): Promise<Agent> {

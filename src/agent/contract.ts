@@ -1,7 +1,7 @@
 import { objectSchema, Shape } from '../common/shape.js';
 import { type CallResult, type RequestOptions, requestFields, type Waiting } from '../dispatch/contract.js';
 import { historyField, requestText } from '../routing/contract.js';
-import type { WorkflowResult } from '../workflow/engine.js';
+import type { WorkflowResult } from '../workflow/contract.js';
 import type { Workflow } from '../workflow/format.js';
 
 export interface ChatRequest extends RequestOptions {

@@ -6,10 +6,10 @@ import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import { memoByObject } from '../common/memo.js';
-import { objectSchema, Shape } from '../common/shape.js';
 import {
   type CallResult,
   type DispatchRequest,
+  decisionRequest,
   dispatchRequest,
   type RequestOptions,
 } from '../dispatch/contract.js';
@@ -25,15 +25,10 @@ import type { Snapshot } from '../routing/snapshot.js';
 import type { Lesson } from '../store/feedback.js';
 import type { Origin, TraceEvent } from '../trace/trace.js';
 import { checkedWorkflow } from '../workflow/compile.js';
-import { type WorkflowRequest, type WorkflowResult, workflowRequest } from '../workflow/engine.js';
+import { type WorkflowRequest, type WorkflowResult, workflowRequest } from '../workflow/contract.js';
 import type { Parts } from './parts.js';
 import { type ReplayResult, replay } from './replay.js';
 import { type Extras, run, serve } from './serve.js';
-
-export const decisionRequest = new Shape<{ approve: boolean }>(
-  'The request',
-  objectSchema({ approve: { type: 'boolean' } }, ['approve']),
-);
 
 /** The whole application. Each method takes and returns what its HTTP route does, for `caller` or else `local`. */
 export class Agent {

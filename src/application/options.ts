@@ -13,6 +13,8 @@ export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, 
   overrides?: string;
   /** Where the SQLite file and the outbox are kept. @default '.skill-router' */
   dataDir?: string;
+  /** PostgreSQL, in place of the SQLite file. @default DATABASE_URL */
+  databaseUrl?: string;
   /** `baseURL`, `apiKey` and `model` default to their `OPENAI_*` variables. */
   llm?: LlmOptions;
   /** Left out, a call to a `confirm` skill answers with an `approvalId`, for `agent.decide`. */
@@ -25,6 +27,8 @@ export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, 
   timeZone?: string;
   /** How long traces, stored results and the journal are kept. @default 7 */
   retentionDays?: number;
+  /** More values to mask in traces and logs. */
+  secrets?: readonly string[];
   /** @default 'warn' */
   logLevel?: LogLevel;
 }

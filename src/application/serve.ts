@@ -4,6 +4,7 @@ import { type ChatEvent, chatRequest } from '../agent/contract.js';
 import { chatByPlan } from '../agent/plan.js';
 import type { Caller } from '../common/caller.js';
 import { messageOf } from '../common/errors.js';
+import { checkNesting } from '../common/shape.js';
 import type { Decision } from '../dispatch/requests.js';
 import type { Scope, Terms } from '../dispatch/scope.js';
 import type { Misroute } from '../store/misroutes.js';
@@ -23,6 +24,7 @@ export interface Extras {
 
 /** Runs an outside request under its trace. */
 export async function serve(parts: Parts, { kind, request: given }: Origin, caller: Caller, extras: Extras) {
+  checkNesting(given);
   const request = { ...given, ...(parts.options.dryRun && { dryRun: true }) };
   const scope = { ...(await parts.requests.begin(kind, request, caller, extras.decision)), ...extras.terms };
   try {

@@ -27,11 +27,15 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     ? checkTimeZone(options.timeZone)
     : Intl.DateTimeFormat().resolvedOptions().timeZone;
   const dataDir = resolve(options.dataDir ?? '.skill-router');
-  const redactor = new Redactor([options.llm?.apiKey]);
+  const redactor = new Redactor([options.llm?.apiKey, ...(options.secrets ?? [])]);
   const log = createLog(logLevel, redactor);
   const { onWarning = (message) => log('warn', message) } = options;
 
-  const database = new Database({ dataDir, retentionDays });
+  const database = new Database({
+    dataDir,
+    url: options.databaseUrl ?? process.env.DATABASE_URL,
+    retentionDays,
+  });
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
   const feedback = new FeedbackStore(database);
   const lessons = await feedback.list().catch((error: unknown) => {

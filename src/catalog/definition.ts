@@ -17,6 +17,7 @@ export interface SourcedSkill {
 }
 
 const MAX_NAME_LENGTH = 1024;
+const MAX_SCHEMA_LENGTH = 1_000_000;
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 
@@ -27,8 +28,9 @@ const callback: Rule = ['a function', isFunction];
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const count: Rule = ['a whole number', (value) => Number.isInteger(value) && Number(value) >= 0];
 const schema: Rule = [
-  `a JSON Schema object, nested at most ${MAX_DEPTH} deep`,
-  (value) => isObject(value) && fitsDepth(value, MAX_DEPTH),
+  `a JSON Schema object, nested at most ${MAX_DEPTH} deep and of at most ${MAX_SCHEMA_LENGTH} characters`,
+  (value) =>
+    isObject(value) && fitsDepth(value, MAX_DEPTH) && JSON.stringify(value).length <= MAX_SCHEMA_LENGTH,
 ];
 
 const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {

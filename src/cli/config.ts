@@ -23,6 +23,11 @@ const configShape = new Shape<JsonObject>(
     ...PATHS,
     ...{ model: text, multilingualModel: text, embeddingUrl: text },
     ...{ host: text, port: count, allowHost: texts, upstream: text, shadow: flag },
+    maxPending: count,
+    keys: {
+      type: 'object',
+      additionalProperties: objectSchema({ env: text, permissions: texts, operator: flag }, ['env']),
+    },
     ...{ instructions: text, maxSteps: count, permissions: texts, timeZone: text, dryRun: flag },
     ...{ retentionDays: count, logLevel: { enum: LOG_LEVELS } },
     llm: objectSchema({

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { Agent } from '../application/agent.js';
-import { messageOf } from '../common/errors.js';
+import { messageOf, SkillRouterError } from '../common/errors.js';
+import type { ApiKey } from '../http/guard.js';
 import type { ServerOptions } from '../http/server.js';
 import { onReindex } from '../search/manifest.js';
 import { print, remark } from './output.js';
@@ -36,9 +37,31 @@ export async function keepRunning(
   await work(Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])).finally(stopWatching);
 }
 
-async function serve(flags: Flags & ServerOptions & { allowHost?: string[] }): Promise<void> {
+/** The config file names the variable that holds each key, so that it can be kept in git. */
+type KeyEntries = Record<string, Omit<ApiKey, 'name' | 'key'> & { env: string }>;
+
+function keysFrom(entries: KeyEntries = {}): ApiKey[] {
+  return Object.entries(entries).map(([name, { env, ...rights }]) => {
+    const key = process.env[env];
+    if (!key)
+      throw new SkillRouterError(
+        'invalid_config',
+        `The API key "${name}" needs the variable ${env}, which is not set.`,
+      );
+    return { name, key, ...rights };
+  });
+}
+
+async function serve(
+  flags: Flags & Omit<ServerOptions, 'keys'> & { allowHost?: string[]; keys?: KeyEntries },
+): Promise<void> {
   const { checkExposure, listen } = await import('../http/server.js');
-  const options = { ...flags, allowedHosts: flags.allowHost, apiKey: process.env.SKILL_ROUTER_API_KEY };
+  const options = {
+    ...flags,
+    keys: keysFrom(flags.keys),
+    allowedHosts: flags.allowHost,
+    apiKey: process.env.SKILL_ROUTER_API_KEY,
+  };
   checkExposure(options);
 
   const run = (agent: Agent) =>
@@ -55,5 +78,5 @@ async function serve(flags: Flags & ServerOptions & { allowHost?: string[] }): P
       await stopped;
       await server.close();
     });
-  await withAgent(flags, run, { waitForModel: false });
+  await withAgent(flags, run, { waitForModel: false, secrets: options.keys.map(({ key }) => key) });
 }

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { parseArguments } from '../dispatch/parse.js';
-import type { WorkflowResult } from '../workflow/engine.js';
+import type { WorkflowResult } from '../workflow/contract.js';
 import { TYPED } from './call.js';
 import { print } from './output.js';
 import {

@@ -39,7 +39,9 @@ export async function readDataFile(file: string): Promise<DataDocument[]> {
   const text = await readTextFile(file);
   const extension = extname(file).toLowerCase();
   if (extension === '.yaml' || extension === '.yml') return parseYaml(text, file);
-  if (extension !== '.jsonl' && extension !== '.ndjson') return [parseJson(text, file, 1)];
+  // An indented array is often saved under the name of JSON Lines.
+  if (!['.jsonl', '.ndjson'].includes(extension) || /^\s*\[\s*[\r\n]/.test(text))
+    return [parseJson(text, file, 1)];
   return text.split(/\r\n?|\n/).flatMap((line, at) => (line.trim() ? [parseJson(line, file, at + 1)] : []));
 }
 

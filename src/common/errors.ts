@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'not_found'
   | 'request_conflict'
   | 'too_large'
+  | 'overloaded'
   | 'model_unavailable'
   | 'store_unavailable'
   | 'llm_not_configured'

@@ -2,8 +2,12 @@
 export class Queue {
   #last: Promise<unknown> = Promise.resolve();
 
+  /** How many are waiting or running. */
+  length = 0;
+
   run<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.#last.then(task);
+    this.length++;
+    const result = this.#last.then(task).finally(() => this.length--);
     this.#last = result.catch(() => undefined);
     return result;
   }

@@ -1,5 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import { isObject } from './json.js';
+import { fitsDepth, isObject, MAX_DEPTH } from './json.js';
 import { didYouMean, ellipsis } from './text.js';
 
 export interface SchemaFault {
@@ -8,7 +8,10 @@ export interface SchemaFault {
   message: string;
 }
 
-const show = (value: unknown) => ellipsis(JSON.stringify(value) ?? 'nothing', 80);
+const show = (value: unknown) =>
+  fitsDepth(value, MAX_DEPTH)
+    ? ellipsis(JSON.stringify(value) ?? 'nothing', 80)
+    : 'something nested too deeply';
 
 /** Puts ajv's errors (from a validator with `verbose: true`) into words that a person or a model can act on. */
 export function describeFaults(errors: readonly ErrorObject[], root: string): SchemaFault[] {
@@ -36,6 +39,7 @@ function describe(error: ErrorObject, root: string): SchemaFault {
   if (error.keyword === 'required') {
     return { path, message: `${quote([...path, String(error.params.missingProperty)])} is required.` };
   }
+  if (error.params.pattern === '\\S') return { path, message: `${quote(path)} must not be blank.` };
   const rule = Array.isArray(error.params.allowedValues)
     ? `must be one of ${ellipsis(error.params.allowedValues.map(show).join(', '), 600)}`
     : error.keyword === 'const'

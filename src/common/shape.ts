@@ -1,6 +1,6 @@
 import type { Ajv, ValidateFunction } from 'ajv';
 import { type ErrorCode, SkillRouterError } from './errors.js';
-import type { JsonObject } from './json.js';
+import { fitsDepth, type JsonObject, MAX_DEPTH } from './json.js';
 import { requireNow } from './package.js';
 import { describeFaults, type SchemaFault } from './schema-faults.js';
 
@@ -41,4 +41,11 @@ export class Shape<T> {
 
 export function objectSchema(properties: JsonObject, required: string[] = []): JsonObject {
   return { type: 'object', properties, required, additionalProperties: false };
+}
+
+/** Deeper values would overflow the stack of whatever serialises them. */
+export function checkNesting(request: unknown): void {
+  const limit = 2 * MAX_DEPTH;
+  if (!fitsDepth(request, limit))
+    throw new SkillRouterError('invalid_request', `The request is nested more than ${limit} deep.`);
 }

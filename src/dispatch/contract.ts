@@ -121,3 +121,8 @@ export const dispatchRequest = new Shape<DispatchRequest>(
   'The request',
   objectSchema({ name: { type: 'string', maxLength: 1024 }, arguments: {}, ...requestFields }, ['name']),
 );
+
+export const decisionRequest = new Shape<{ approve: boolean }>(
+  'The request',
+  objectSchema({ approve: { type: 'boolean' } }, ['approve']),
+);

@@ -63,6 +63,8 @@ export interface DispatcherParts {
 /** Runs every call, whoever makes it: permit, parse, validate, translate, confirm, run once, wrap the result. */
 export class Dispatcher {
   readonly writes: WriteStore<Outcome>;
+  /** Told of every call. */
+  readonly observers: ((operation: Effect, status: string) => void)[] = [];
   readonly #results: ResultStore;
 
   constructor(private readonly parts: DispatcherParts) {
@@ -150,6 +152,7 @@ export class Dispatcher {
       durationMs,
       stack,
     });
+    for (const observe of this.observers) observe(operation, error?.code ?? status);
     return { skill, operation, ...outcome, ...waiting, sessionId, requestId };
   }
 

@@ -11,7 +11,7 @@ const compiled = memoByObject(compile);
 /** All that is wrong with `value` under a normalised schema, which is compiled when first used. */
 export function faultsOf(schema: JsonObject, value: unknown, title: string): SchemaFault[] {
   const validate = compiled(schema);
-  return validate(value) ? [] : describeFaults(validate.errors ?? [], title);
+  return validate(value) ? [] : describeFaults(validate.errors?.slice(0, 100) ?? [], title);
 }
 
 /** An instance for each schema, because ajv never frees what it has compiled. */

@@ -1,6 +1,7 @@
 import { messageOf, SkillRouterError } from '../common/errors.js';
+import { checkNesting } from '../common/shape.js';
 
-export const MAX_BODY_BYTES = 8 * 2 ** 20;
+const MAX_BODY_BYTES = 8 * 2 ** 20;
 
 export async function readBody(request: Request, limit = MAX_BODY_BYTES): Promise<Uint8Array> {
   const tooLarge = () => new SkillRouterError('too_large', `The body is over the limit of ${limit} bytes.`);
@@ -19,9 +20,12 @@ export async function readBody(request: Request, limit = MAX_BODY_BYTES): Promis
 }
 
 export function parseBody(body: Uint8Array): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
+    value = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
   } catch (error) {
     throw new SkillRouterError('invalid_request', `The body must be JSON, in UTF-8: ${messageOf(error)}`);
   }
+  checkNesting(value);
+  return value;
 }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { packagePath } from '../common/package.js';
 import { estimateTokens } from '../common/text.js';
 import { catalogTokens } from '../quality/evaluate.js';
+import { routeRequest } from '../routing/contract.js';
 import type { Route } from './routes.js';
 
 const POLICY =
@@ -29,6 +30,7 @@ export const CONSOLE_ROUTES: Route[] = [
     method: 'POST',
     path: '/console/route',
     access: 'operator',
+    body: routeRequest,
     async handle({ agent, body, caller }) {
       const result = await agent.route(body, caller);
       return {

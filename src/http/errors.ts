@@ -14,6 +14,7 @@ const STATUSES: Record<ErrorCode, ContentfulStatusCode> = {
   llm_not_configured: 503,
   model_unavailable: 503,
   store_unavailable: 503,
+  overloaded: 503,
   closed: 503,
 };
 

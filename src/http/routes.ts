@@ -1,8 +1,17 @@
 import type { Context } from 'hono';
-import type { ChatRequest } from '../agent/contract.js';
+import { type ChatRequest, chatRequest } from '../agent/contract.js';
 import type { Agent } from '../application/agent.js';
 import type { Caller } from '../common/caller.js';
+import type { JsonObject } from '../common/json.js';
+import type { Shape } from '../common/shape.js';
+import { decisionRequest, dispatchRequest } from '../dispatch/contract.js';
+import { settlementRequest } from '../dispatch/settle.js';
+import { feedbackRequest } from '../quality/teacher.js';
+import { routeRequest } from '../routing/contract.js';
+import { workflowRequest } from '../workflow/contract.js';
 import { streamChat } from './chat-stream.js';
+import type { Access } from './guard.js';
+import { RESULTS } from './openapi.js';
 
 interface Incoming {
   agent: Agent;
@@ -15,10 +24,13 @@ interface Incoming {
 }
 
 export interface Route {
-  method: 'GET' | 'POST' | 'DELETE';
+  method: 'GET' | 'POST' | 'DELETE' | 'ALL';
   path: string;
-  /** Who may use it. Left out, any key may. */
-  access?: 'anyone' | 'operator';
+  summary?: string;
+  /** @default 'key' */
+  access?: Access;
+  body?: Shape<unknown>;
+  result?: JsonObject;
   /** Returns a `Response`, or a value to send as JSON. */
   handle(request: Incoming): unknown;
 }
@@ -30,49 +42,111 @@ function chat({ agent, body, caller, context }: Incoming) {
 }
 
 export const ROUTES: Route[] = [
-  { method: 'POST', path: '/route', handle: ({ agent, body, caller }) => agent.route(body, caller) },
-  { method: 'POST', path: '/dispatch', handle: ({ agent, body, caller }) => agent.dispatch(body, caller) },
-  { method: 'POST', path: '/chat', handle: chat },
+  {
+    method: 'POST',
+    path: '/route',
+    summary: 'Shortlist the skills for a request',
+    body: routeRequest,
+    result: RESULTS.route,
+    handle: ({ agent, body, caller }) => agent.route(body, caller),
+  },
+  {
+    method: 'POST',
+    path: '/dispatch',
+    summary: 'Run one skill',
+    body: dispatchRequest,
+    result: RESULTS.call,
+    handle: ({ agent, body, caller }) => agent.dispatch(body, caller),
+  },
+  {
+    method: 'POST',
+    path: '/chat',
+    summary: 'Route, ask the LLM, dispatch, and answer',
+    body: chatRequest,
+    result: RESULTS.chat,
+    handle: chat,
+  },
   {
     method: 'POST',
     path: '/workflows/:id/run',
+    summary: 'Run the workflow of this name',
+    body: workflowRequest,
+    result: RESULTS.workflow,
     handle: ({ agent, id, body, caller }) => agent.runWorkflow(id, body, caller),
   },
-  { method: 'POST', path: '/settlements', handle: ({ agent, body, caller }) => agent.settle(body, caller) },
+  {
+    method: 'POST',
+    path: '/settlements',
+    summary: 'Say which way a write in doubt went',
+    body: settlementRequest,
+    handle: ({ agent, body, caller }) => agent.settle(body, caller),
+  },
   {
     method: 'GET',
     path: '/approvals',
+    summary: 'List the calls that wait for approval',
     handle: async ({ agent, caller }) => ({ approvals: await agent.approvals(caller) }),
   },
   {
     method: 'POST',
     path: '/approvals/:id',
+    summary: 'Answer a waiting call, and carry its request on',
+    body: decisionRequest,
+    result: { anyOf: [RESULTS.call, RESULTS.chat, RESULTS.workflow] },
     handle: ({ agent, id, body, caller }) => agent.decide(id, body, caller),
   },
   {
     method: 'GET',
     path: '/traces',
+    summary: 'List the latest requests',
     handle: async ({ agent, caller }) => ({ traces: await agent.traces(caller) }),
   },
-  { method: 'GET', path: '/traces/:id', handle: ({ agent, id, caller }) => agent.trace(id, caller) },
-  { method: 'POST', path: '/feedback', handle: ({ agent, body, caller }) => agent.teach(body, caller) },
-  { method: 'GET', path: '/feedback', handle: async ({ agent }) => ({ feedback: await agent.lessons() }) },
-  { method: 'DELETE', path: '/feedback/:id', handle: ({ agent, id }) => agent.forget(id) },
+  {
+    method: 'GET',
+    path: '/traces/:id',
+    summary: 'Get all that happened in a request',
+    handle: ({ agent, id, caller }) => agent.trace(id, caller),
+  },
+  {
+    method: 'POST',
+    path: '/feedback',
+    summary: 'Add an example to a skill',
+    access: 'operator',
+    body: feedbackRequest,
+    handle: ({ agent, body, caller }) => agent.teach(body, caller),
+  },
+  {
+    method: 'GET',
+    path: '/feedback',
+    summary: 'List the taught examples',
+    access: 'operator',
+    handle: async ({ agent }) => ({ feedback: await agent.lessons() }),
+  },
+  {
+    method: 'DELETE',
+    path: '/feedback/:id',
+    summary: 'Forget a taught example',
+    access: 'operator',
+    handle: ({ agent, id }) => agent.forget(id),
+  },
   {
     method: 'GET',
     path: '/misroutes',
+    summary: 'List requests that needed the fallback or a correction',
     access: 'operator',
     handle: async ({ agent }) => ({ misroutes: await agent.misroutes() }),
   },
   {
     method: 'GET',
     path: '/lint',
+    summary: 'Find what makes skills hard to route to',
     access: 'operator',
     handle: async ({ agent }) => ({ findings: await agent.lint() }),
   },
   {
     method: 'GET',
     path: '/skills',
+    summary: 'List the skills that the caller may run',
     handle: ({ agent, caller }) => ({
       skills: agent.skills(caller).map(({ name, description = '' }) => ({ name, description })),
     }),
@@ -80,6 +154,7 @@ export const ROUTES: Route[] = [
   {
     method: 'GET',
     path: '/health',
+    summary: 'Tell whether it can route',
     access: 'anyone',
     handle: ({ agent }) => ({ status: 'ok', skills: agent.router.catalog.skills.length }),
   },

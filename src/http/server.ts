@@ -12,8 +12,8 @@ export interface ServerOptions extends AppOptions {
   port: number;
 }
 
-export function checkExposure({ host, apiKey }: ServerOptions): void {
-  if (isLoopback(host) || apiKey) return;
+export function checkExposure({ host, apiKey, keys = [] }: ServerOptions): void {
+  if (isLoopback(host) || apiKey || keys.length > 0) return;
   throw new SkillRouterError(
     'invalid_config',
     `Listening on "${host}" would let anyone who reaches it run skills. Set SKILL_ROUTER_API_KEY first.`,

@@ -37,7 +37,10 @@ const idsOf = (lessons: readonly Lesson[]) => lessons.map(({ id }) => id).join()
 export class Teacher {
   readonly #syncs = new Queue();
   // While the store is down, routing goes on with what it has.
-  readonly #poll = setInterval(() => this.#sync().catch(() => undefined), POLL_MS).unref();
+  readonly #poll = setInterval(
+    () => this.#syncs.length > 0 || this.#sync().catch(() => undefined),
+    POLL_MS,
+  ).unref();
   #applied: string;
 
   constructor(
@@ -51,7 +54,11 @@ export class Teacher {
   async teach(feedback: Feedback, caller: Caller): Promise<Lesson> {
     const { query, skill: name } = feedbackRequest.check(feedback);
     const skill = this.router.catalog.get(name);
-    const lesson = await this.store.add({ skill: skill.name, query: query.trim(), caller: caller.name });
+    const lesson = await this.store.add({
+      skill: skill.name,
+      query: query.replaceAll('\0', ' ').trim(),
+      caller: caller.name,
+    });
     await this.#sync();
     return lesson;
   }

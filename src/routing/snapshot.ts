@@ -14,8 +14,6 @@ interface Attempt {
 
 /** How long a model that could not be had is left alone before a request tries it again. */
 const RETRY_AFTER_MS = 30_000;
-/** A catalog with more of its skills than this in other languages is not an English one. */
-const FOREIGN_SKILLS = 1 / 3;
 
 /** One consistent view of the catalog and its indexes. A change makes a new one. */
 export class Snapshot {
@@ -31,7 +29,7 @@ export class Snapshot {
     const foreign = catalog.skills.filter(
       ({ name, description }) => !isEnglish(clip(description || name, 300)),
     );
-    this.isEnglish = foreign.length <= documents.length * FOREIGN_SKILLS;
+    this.isEnglish = foreign.length < Math.max(1, documents.length / 2);
     this.#narrowed = new LRUCache({
       max: 64,
       maxSize: 2 * documents.length + 10_000,

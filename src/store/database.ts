@@ -1,10 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { NodePgDatabase } from 'drizzle-orm/node-postgres';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { removeExpired } from './expiry.js';
-import type { openSqlite } from './sqlite.js';
+import type { Tables } from './tables.js';
 
-export type Connection = Awaited<ReturnType<typeof openSqlite>>;
+export interface Connection {
+  db: NodePgDatabase;
+  tables: Tables;
+  close(): Promise<void>;
+}
 
 const SWEEP_EVERY_MS = 600_000;
 
@@ -15,13 +20,19 @@ export class Database {
   #sweptAt = 0;
   #isClosed = false;
 
-  constructor(private readonly options: { dataDir: string; retentionDays: number }) {
+  constructor(private readonly options: { dataDir: string; url?: string; retentionDays: number }) {
+    if (options.url && !/^postgres(ql)?:\/\//.test(options.url)) {
+      throw new SkillRouterError(
+        'invalid_config',
+        'DATABASE_URL must start with postgres://. Leave it unset for SQLite.',
+      );
+    }
     this.#file = join(options.dataDir, 'store.db');
   }
 
   /** False until something has been stored, so that reading need not create it. */
   get exists(): boolean {
-    return this.#connection !== undefined || existsSync(this.#file);
+    return Boolean(this.options.url || this.#connection) || existsSync(this.#file);
   }
 
   async query<T>(run: (connection: Connection) => PromiseLike<T>): Promise<T> {
@@ -38,7 +49,10 @@ export class Database {
     } catch (error) {
       // Drizzle's own message holds the query's values. Its cause does not.
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      throw new SkillRouterError('store_unavailable', `The database is unavailable: ${messageOf(cause)}`);
+      throw new SkillRouterError(
+        'store_unavailable',
+        `The database is unavailable: ${messageOf(cause) || 'no connection'}`,
+      );
     }
   }
 
@@ -50,7 +64,10 @@ export class Database {
 
   async #open(): Promise<Connection> {
     try {
-      return await (await import('./sqlite.js')).openSqlite(this.#file);
+      const { url } = this.options;
+      return await (url
+        ? (await import('./postgres.js')).openPostgres(url)
+        : (await import('./sqlite.js')).openSqlite(this.#file));
     } catch (error) {
       this.#connection = undefined;
       throw error;

@@ -5,11 +5,12 @@ import Sqlite from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { packagePath } from '../common/package.js';
+import type { Connection } from './database.js';
 import * as tables from './sqlite-schema.js';
 
 const MIGRATION_ATTEMPTS = 10;
 
-export async function openSqlite(file: string) {
+export async function openSqlite(file: string): Promise<Connection> {
   // Created here so that it is private from the start. SQLite gives its other files the same mode.
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
   await appendFile(file, '', { mode: 0o600 });
@@ -23,7 +24,8 @@ export async function openSqlite(file: string) {
       // A write's key must outlive a power cut.
       client.pragma('synchronous = FULL');
       migrate(db, { migrationsFolder: packagePath('src/store/migrations/sqlite') });
-      return { db, tables, close: async () => void client.close() };
+      // Every query is one statement that both dialects have, so one set of types serves.
+      return { db: db as unknown as Connection['db'], tables, close: async () => void client.close() };
     } catch (error) {
       if (attempt === MIGRATION_ATTEMPTS) {
         client.close();

@@ -8,13 +8,16 @@ export interface StateOwner {
   skill: string;
 }
 
+/** PostgreSQL refuses NUL in text. */
+const storable = (key: string) => key.replaceAll('\0', '\u2400');
+
 export function stateOf(database: Database, owner: StateOwner): SkillState {
   const isEntry = ({ state }: Connection['tables'], key: string) =>
     and(
       eq(state.caller, owner.caller),
       eq(state.sessionId, owner.sessionId),
       eq(state.skill, owner.skill),
-      eq(state.key, key),
+      eq(state.key, storable(key)),
     );
 
   async function read<T>(key: string): Promise<{ value?: T; version: number }> {
@@ -32,7 +35,7 @@ export function stateOf(database: Database, owner: StateOwner): SkillState {
       const written = await database.query(({ db, tables: { state } }) =>
         db
           .insert(state)
-          .values({ ...owner, key, ...set })
+          .values({ ...owner, key: storable(key), ...set })
           .onConflictDoUpdate({
             target: [state.caller, state.sessionId, state.skill, state.key],
             set,

@@ -1,40 +1,12 @@
 import { messageOf } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
-import { objectSchema, Shape } from '../common/shape.js';
-import {
-  type CallError,
-  type CallResult,
-  type RequestOptions,
-  requestFields,
-  type Waiting,
-  waitingOf,
-} from '../dispatch/contract.js';
+import { type CallResult, type Waiting, waitingOf } from '../dispatch/contract.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Scope } from '../dispatch/scope.js';
+import type { WorkflowResult } from './contract.js';
 import { evaluate, truth } from './expression.js';
 import { idOf, type SkillStep, type Step, type Workflow } from './format.js';
 import { fill, ruleOf } from './template.js';
-
-export interface WorkflowRequest extends RequestOptions {
-  input?: JsonObject;
-}
-
-export const workflowRequest = new Shape<WorkflowRequest>(
-  'The request',
-  objectSchema({ input: { type: 'object' }, ...requestFields }),
-);
-
-export interface WorkflowResult extends Partial<Waiting> {
-  status: 'ok' | 'error' | 'waiting' | 'outcome_unknown';
-  /** Those that were reached, in the order of the file. */
-  steps: (CallResult & { id: string })[];
-  result?: unknown;
-  /** Why it stopped. */
-  error?: CallError;
-  dryRun?: true;
-  sessionId: string;
-  requestId: string;
-}
 
 type Stop = Pick<WorkflowResult, 'status' | 'error'> & Partial<Waiting>;
 

@@ -1,0 +1,1 @@
+export function bareEncoder(folder: string): Promise<(text: string) => Promise<Float32Array>>;

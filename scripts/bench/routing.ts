@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { createRouter } from '../../src/index.js';
+import { readCases } from '../../src/quality/cases.js';
+import { mean, type Outcome, recall } from '../../src/quality/scoring.js';
+import { type Bench, indexOf, quantile, race, round } from './measure.js';
+import { toolpick } from './peers.js';
+import { sample, seeded } from './random.js';
+import { percent } from './sets.js';
+
+const REQUESTS = 400;
+const WARM_UP = 100;
+
+/** `route` in the library, on requests that it has not seen, beside the bare encoder and toolpick. */
+export async function routing({ data, requests, encode }: Bench) {
+  const table: Record<string, object> = {};
+  for (const set of ['metatool', 'bfcl', 'seal_tools', 'mcp_20k']) {
+    const router = await createRouter({ skills: join(data, set, 'tools.jsonl'), indexDir: indexOf(set) });
+    const own = await readCases(join(data, set, 'queries.jsonl')).catch(() =>
+      requests.map((query) => ({ query, expected: [] })),
+    );
+    const cases = sample(
+      [...new Map(own.map((given) => [given.query, given])).values()],
+      WARM_UP + REQUESTS,
+      seeded(9),
+    );
+
+    // The speed of toolpick's scan does not depend on what its catalog's vectors hold, so it is spared embedding them.
+    const random = seeded(1);
+    let embed = async (_: string): Promise<Float32Array> => Float32Array.from({ length: 384 }, random);
+    const peer = await toolpick([...router.catalog.skills], (text) => embed(text), 'combined');
+    embed = encode;
+
+    const outcomes: Outcome[] = [];
+    const times = await race(cases, [
+      ({ query }) => encode(query),
+      async ({ query, expected }) =>
+        outcomes.push({
+          expected,
+          offered: (await router.route({ query })).candidates.map(({ name }) => name),
+        }),
+      ({ query }) => peer({ query }),
+    ]);
+    const [bare, ours, theirs] = times.map((all) => all.slice(WARM_UP));
+    table[router.catalog.skills.length] = {
+      'bare ms': round(mean(bare)),
+      'route ms': round(mean(ours)),
+      'mean ×bare': round(mean(ours) / mean(bare)),
+      'p95 ×bare': round(quantile(ours, 0.95) / quantile(bare, 0.95)),
+      'toolpick ×route': round(mean(theirs) / mean(ours)),
+      ...(cases[0].expected.length > 0 && {
+        recall: percent(mean(outcomes.map((outcome) => recall(outcome)))),
+      }),
+    };
+    await router.close();
+  }
+  return table;
+}

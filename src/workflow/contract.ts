@@ -1,0 +1,30 @@
+import type { JsonObject } from '../common/json.js';
+import { objectSchema, Shape } from '../common/shape.js';
+import {
+  type CallError,
+  type CallResult,
+  type RequestOptions,
+  requestFields,
+  type Waiting,
+} from '../dispatch/contract.js';
+
+export interface WorkflowRequest extends RequestOptions {
+  input?: JsonObject;
+}
+
+export const workflowRequest = new Shape<WorkflowRequest>(
+  'The request',
+  objectSchema({ input: { type: 'object' }, ...requestFields }),
+);
+
+export interface WorkflowResult extends Partial<Waiting> {
+  status: 'ok' | 'error' | 'waiting' | 'outcome_unknown';
+  /** Those that were reached, in the order of the file. */
+  steps: (CallResult & { id: string })[];
+  result?: unknown;
+  /** Why it stopped. */
+  error?: CallError;
+  dryRun?: true;
+  sessionId: string;
+  requestId: string;
+}
