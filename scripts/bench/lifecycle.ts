@@ -2,7 +2,6 @@ import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { mapConcurrently } from '../../src/common/concurrency.js';
 import { packagePath } from '../../src/common/package.js';
-import { createRouter } from '../../src/index.js';
 import { inWords } from '../../src/search/terms.js';
 import {
   type Bench,
@@ -10,6 +9,7 @@ import {
   indexOf,
   MODEL_FOLDER,
   post,
+  product,
   quantile,
   round,
   runNode,
@@ -66,7 +66,7 @@ export async function startUp({ data }: Bench) {
 
 /** An index from nothing, beside one bare encoder on the same texts, and on one plain text a skill. */
 export async function build({ data, encode }: Bench) {
-  const router = await createRouter({ skills: [{ name: 'warm_up' }] });
+  const router = await product.createRouter({ skills: [{ name: 'warm_up' }] });
   const ours = await timed(() => router.update(join(data, 'seal_tools/tools.jsonl')));
   const { documents } = router.indexer.snapshot;
   await router.close();

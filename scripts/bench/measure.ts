@@ -71,3 +71,6 @@ export async function post(url: string, body: object): Promise<string> {
   if (response.statusCode !== 200) throw new Error(await text(response));
   return text(response);
 }
+
+/** The built package, as users get it: run from source, it would be slowed by the loader's helpers. */
+export const product: typeof import('../../src/index.js') = await import(resolve('dist/index.js'));

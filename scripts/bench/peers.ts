@@ -32,7 +32,7 @@ export async function embeddingsAlone(
   return async ({ query }) => {
     const request = await embed(query);
     return topPositions(
-      vectors.map((vector) => dot(vector, request)),
+      Float32Array.from(vectors, (vector) => dot(vector, request)),
       10,
       -1,
     ).map((at) => skills[at].name);
@@ -41,7 +41,7 @@ export async function embeddingsAlone(
 
 export function keywordsAlone(skills: Skill[]): Peer {
   const index = new KeywordIndex(skills.map((skill) => documentOf(skill)));
-  return async ({ query }) => topPositions(index.score(termsOf(query)), 10).map((at) => skills[at].name);
+  return async ({ query }) => index.search(termsOf(query), 10).best.map((at) => skills[at].name);
 }
 
 export async function toolpick(

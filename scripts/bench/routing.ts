@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { createRouter } from '../../src/index.js';
 import { readCases } from '../../src/quality/cases.js';
 import { mean, type Outcome, recall } from '../../src/quality/scoring.js';
-import { type Bench, indexOf, quantile, race, round } from './measure.js';
+import { isEnglish } from '../../src/search/language.js';
+import { type Bench, indexOf, product, quantile, race, round } from './measure.js';
 import { toolpick } from './peers.js';
 import { sample, seeded } from './random.js';
 import { percent } from './sets.js';
@@ -14,12 +14,15 @@ const WARM_UP = 100;
 export async function routing({ data, requests, encode }: Bench) {
   const table: Record<string, object> = {};
   for (const set of ['metatool', 'bfcl', 'seal_tools', 'mcp_20k']) {
-    const router = await createRouter({ skills: join(data, set, 'tools.jsonl'), indexDir: indexOf(set) });
+    const router = await product.createRouter({
+      skills: join(data, set, 'tools.jsonl'),
+      indexDir: indexOf(set),
+    });
     const own = await readCases(join(data, set, 'queries.jsonl')).catch(() =>
       requests.map((query) => ({ query, expected: [] })),
     );
     const cases = sample(
-      [...new Map(own.map((given) => [given.query, given])).values()],
+      [...new Map(own.filter(({ query }) => isEnglish(query)).map((given) => [given.query, given])).values()],
       WARM_UP + REQUESTS,
       seeded(9),
     );

@@ -32,7 +32,7 @@ export async function hnswRecall({ data, requests, encode }: Bench) {
     const search = snapshot.pool().searchIn((await router.indexer.vectors(snapshot, true)).index);
     const outcomes = queries.map((query) => ({
       expected: topPositions(
-        skills.map((_, at) => dot(query, search.vectorsOf(at).gist)),
+        Float32Array.from(skills, (_, at) => dot(query, search.vectorsOf(at).gist)),
         NEAREST,
         -1,
       ).map(String),

@@ -7,9 +7,19 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { loadSkills } from '../../src/catalog/load.js';
 import { mapConcurrently } from '../../src/common/concurrency.js';
 import { packagePath } from '../../src/common/package.js';
-import { createAgent, toolDefinition } from '../../src/index.js';
 import { mean } from '../../src/quality/scoring.js';
-import { type Bench, CLI, indexOf, post, race, round, SCRATCH, startService, timed } from './measure.js';
+import {
+  type Bench,
+  CLI,
+  indexOf,
+  post,
+  product,
+  race,
+  round,
+  SCRATCH,
+  startService,
+  timed,
+} from './measure.js';
 
 const COUNT = 300;
 const SUM = { name: 'calculate_expression', arguments: { expression: '1+1' } };
@@ -43,7 +53,7 @@ export async function waysIn({ data, requests, encode }: Bench) {
 
   const baseURL = await instantLlm();
   const skills = [packagePath('skills'), { name: 'nothing', effect: 'read', run: () => 1 }];
-  const agent = await createAgent({
+  const agent = await product.createAgent({
     skills,
     dataDir: SCRATCH,
     llm: { baseURL, model: 'instant' },
@@ -76,7 +86,7 @@ export async function waysIn({ data, requests, encode }: Bench) {
     await measure(`HTTP, ${set}: dispatch`, () => post(`${service.url}/dispatch`, SUM));
     const tools = (await loadSkills(args[1]))
       .slice(0, set === 'metatool' ? 20 : 500)
-      .map(({ skill }) => toolDefinition(skill, 'openai'));
+      .map(({ skill }) => product.toolDefinition(skill, 'openai'));
     const ask = (content: string) =>
       post(`${service.url}/v1/chat/completions`, { tools, messages: [{ role: 'user', content }] });
     await measure(`proxy, ${tools.length} tools`, ask);

@@ -7,7 +7,6 @@ import { documentOf } from '../../src/search/document.js';
 import { KeywordIndex } from '../../src/search/keyword-index.js';
 import { isEnglish } from '../../src/search/language.js';
 import { inWords, termsOf } from '../../src/search/terms.js';
-import { topPositions } from '../../src/search/top.js';
 import { pick, type Random, sample, seeded } from '../bench/random.js';
 import { type LabelledSet, withExamples } from '../bench/sets.js';
 import { FOLLOW_UPS, REPLIES, SMALL_TALK } from './made-up.js';
@@ -139,8 +138,9 @@ async function teachAtRandom(
 ): Promise<Observation[][]> {
   const keywords = new KeywordIndex(skills.map((skill) => documentOf(skill)));
   const mistaken = feedback.flatMap(({ query, expected }) =>
-    topPositions(keywords.score(termsOf(query)), 2)
-      .map((position) => ({ name: skills[position].name, query }))
+    keywords
+      .search(termsOf(query), 2)
+      .best.map((position) => ({ name: skills[position].name, query }))
       .filter(({ name }) => !expected.includes(name)),
   );
   const rounds: Observation[][][] = [];

@@ -1,4 +1,5 @@
 import { type JsonObject, toArray } from '../common/json.js';
+import { memoByObject } from '../common/memo.js';
 import { clip, ellipsis } from '../common/text.js';
 import {
   branchesOf,
@@ -39,10 +40,18 @@ const SHAPES: { [F in ToolFormat]: (named: Named, schema: ObjectSchema) => ToolS
 };
 export const TOOL_FORMATS = Object.keys(SHAPES) as ToolFormat[];
 
+const serialised = memoByObject((_: Skill): Partial<Record<ToolFormat, string>> => ({}));
+
 /** A skill as a definition that the provider accepts. It is the caller's own copy, to change at will. */
 export function toolDefinition<F extends ToolFormat>(skill: Skill, format: F): ToolShapes[F] {
-  const description = ellipsis(skill.description ?? '', MAX_DESCRIPTION);
-  return SHAPES[format]({ name: toolName(skill.name), description }, providerSchema(skill));
+  const known = serialised(skill);
+  known[format] ??= JSON.stringify(
+    SHAPES[format](
+      { name: toolName(skill.name), description: ellipsis(skill.description ?? '', MAX_DESCRIPTION) },
+      providerSchema(skill),
+    ),
+  );
+  return JSON.parse(known[format]);
 }
 
 /** Providers refuse combinators at the root, so their fields are listed as optional. Dispatch still enforces them. */

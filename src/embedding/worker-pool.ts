@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { packagePath } from '../common/package.js';
-import type { RequestEmbedding } from './embedder.js';
+import type { Encoded } from './encoder.js';
 import type { EncoderJob, EncoderReply } from './encoder-worker.js';
 import type { ModelFiles } from './model-files.js';
 import { letWorkerLoad, newBaton } from './runtime-handover.js';
 
 interface Task {
   job: EncoderJob;
-  resolve(result: RequestEmbedding[]): void;
+  resolve(result: Encoded[]): void;
   reject(error: Error): void;
 }
 
@@ -23,21 +23,27 @@ interface Member {
 const MAX_WORKERS = Math.min(availableParallelism(), 4);
 /** A second job waits in the worker's own queue, so it never idles while the main thread is busy. */
 const JOBS_PER_WORKER = 2;
+const QUIET_MS = 100;
+const EMPTY_JOB: EncoderJob = { inputs: [], isAlone: false };
 
 /** Encoder threads, started as the load calls for them and replaced when they die. */
 export class WorkerPool {
   readonly #members = new Set<Member>();
   readonly #urgent: Task[] = [];
   readonly #background: Task[] = [];
+  #crowdedAt = 0;
   #closed = false;
 
   constructor(readonly files: ModelFiles) {
     this.#spawn();
   }
 
-  run(job: EncoderJob, priority: 'urgent' | 'background'): Promise<RequestEmbedding[]> {
+  run(inputs: EncoderJob['inputs'], priority: 'urgent' | 'background'): Promise<Encoded[]> {
     return new Promise((resolve, reject) => {
       if (this.#closed) return reject(new Error('the encoder is closed'));
+      if (priority === 'background' || [...this.#members].some(({ tasks }) => tasks.length > 0))
+        this.#crowdedAt = Date.now();
+      const job = { inputs, isAlone: Date.now() - this.#crowdedAt > QUIET_MS };
       (priority === 'urgent' ? this.#urgent : this.#background).push({ job, resolve, reject });
       this.#assign();
     });
@@ -82,8 +88,12 @@ export class WorkerPool {
       execArgv: [],
     });
     // An empty job is answered once the model has loaded, so that no request waits on a cold worker needlessly.
-    const member: Member = { worker, tasks: [{ job: [], resolve() {}, reject() {} }], hasAnswered: false };
-    worker.postMessage([]);
+    const member: Member = {
+      worker,
+      tasks: [{ job: EMPTY_JOB, resolve() {}, reject() {} }],
+      hasAnswered: false,
+    };
+    worker.postMessage(EMPTY_JOB);
     this.#members.add(member);
 
     worker.on('message', (reply: EncoderReply | 'load') => {

@@ -16,6 +16,9 @@ export interface AppOptions extends GuardOptions, ProxyOptions {
   maxPending?: number;
 }
 
+/** The Node adapter replaces the global with a quicker subclass. */
+const NativeResponse = Response;
+
 /** The service as a Hono app. Its guards are on its own routes, so it can be mounted in another. */
 export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   const { maxPending = 1000 } = options;
@@ -34,7 +37,7 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
     const body = (shape && parseBody(await readBody(request))) as never;
     const result = await handle({ agent, body, id, caller, context });
     metrics.countResult(result);
-    return result instanceof Response ? result : context.json(result);
+    return result instanceof NativeResponse ? result : context.json(result);
   }
 
   function refuse(error: unknown, { json, req }: Context): Response {

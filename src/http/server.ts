@@ -26,8 +26,6 @@ export async function listen(
 ): Promise<{ url: string; close(): Promise<void> }> {
   const { host, port, allowedHosts = isLoopback(host) ? [] : undefined } = options;
   const server = createAdaptorServer({
-    // Its stand-in for Response is no match for the proxy, the MCP SDK or a skill that uses fetch.
-    overrideGlobalObjects: false,
     fetch: createApp(agent, { ...options, allowedHosts }).fetch,
   }) as Server;
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {

@@ -1,12 +1,16 @@
+import { LRUCache } from 'lru-cache';
 import { toolName } from '../catalog/tool-name.js';
 import type { SkillDocument } from '../search/document.js';
 import { KeywordIndex } from '../search/keyword-index.js';
 import type { VectorIndex } from '../search/vector-index.js';
 import { VectorSearch } from '../search/vector-search.js';
+import type { Ranking } from './ranking/rank.js';
 
 /** A name such as `search` is also a word, so it names a skill only in backticks or after a leading slash. */
 const IDENTIFIER = /[_.\-:/]|\p{Ll}\p{Lu}/u;
 const MENTION = /[A-Za-z\d][\w.\-:/]*\w/g;
+
+const REMEMBERED_RANKED = 15_000;
 
 const asSaid = (text: string) =>
   text
@@ -20,6 +24,11 @@ const asSaid = (text: string) =>
  */
 export class Pool {
   readonly keywords: KeywordIndex;
+  /** The rankings of recent requests, without their evidence. */
+  readonly rankings = new LRUCache<string, Ranking>({
+    maxSize: REMEMBERED_RANKED,
+    sizeCalculation: ({ ranked }) => ranked.length + 1,
+  });
   readonly #searches = new WeakMap<VectorIndex, VectorSearch>();
   readonly #byName = new Map<string, number>();
   readonly #byExample = new Map<string, number[]>();
@@ -42,12 +51,12 @@ export class Pool {
 
   /** The skills that a request names outright, or that have it, word for word, as an example. */
   named(request: string): number[] {
-    const mentioned = [...request.matchAll(MENTION)]
+    const mentioned = (request.match(MENTION) ?? [])
+      .filter((word) => this.#byName.has(word))
       .filter(
-        ({ 0: word, index }) =>
-          IDENTIFIER.test(word) || request[index - 1] === '`' || request.slice(0, index) === '/',
+        (word) => IDENTIFIER.test(word) || request.includes(`\`${word}\``) || request.startsWith(`/${word}`),
       )
-      .flatMap(([word]) => this.#byName.get(word) ?? []);
+      .flatMap((word) => this.#byName.get(word) ?? []);
     return [...new Set([...mentioned, ...(this.#byExample.get(asSaid(request)) ?? [])])];
   }
 }

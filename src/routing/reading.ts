@@ -54,9 +54,11 @@ const CLOSING =
 const CONTINUING =
   /^\W*(and|what about|how about|yes|yeah|yep|no|ok|okay|sure|same|again|go ahead|do it|try)\b|\b(again|instead|too|as well)\W*$|^(那|好|是|对|嗯|行|可以|再|还有|换|改)|呢[？?]?$/i;
 
+export const recentTurns = (history: readonly object[]) => readTurns(history.slice(-RECENT_MESSAGES));
+
 export function readRequest(query: string, history: readonly object[] = []): Reading {
   const request = phraseOf(query);
-  return { request, context: contextOf(request, readTurns(history.slice(-RECENT_MESSAGES))) };
+  return { request, context: contextOf(request, recentTurns(history)) };
 }
 
 function phraseOf(message: string): Phrase {

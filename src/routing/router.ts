@@ -3,13 +3,14 @@ import { loadSkills, type SkillSource } from '../catalog/load.js';
 import type { Skill } from '../catalog/skill.js';
 import { type ToolFormat, toolDefinition } from '../catalog/tool-definition.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
+import { hashOf } from '../common/hash.js';
 import { MIN_CANDIDATES, type RouteRequest, type RouteResult, routeRequest } from './contract.js';
 import { fallbackDefinition } from './fallback.js';
 import { type Examples, Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
 import { explain } from './ranking/explain.js';
 import { type Encode, type Ranking, rank } from './ranking/rank.js';
 import weights from './ranking/weights.json' with { type: 'json' };
-import { type Reading, readRequest } from './reading.js';
+import { type Reading, readRequest, recentTurns } from './reading.js';
 import { encodeIn } from './request-encoder.js';
 import { listSize, MAX_CANDIDATES, sizeWithin, withRequired } from './shortlist.js';
 
@@ -19,6 +20,8 @@ export interface RouterOptions extends IndexerOptions {
   /** More examples, by skill name, for skills that you cannot edit. */
   examples?: Examples;
 }
+
+const LONGEST_KEY = 500;
 
 export class Router {
   constructor(readonly indexer: Indexer) {}
@@ -30,7 +33,9 @@ export class Router {
   async route<F extends ToolFormat = 'openai'>(request: RouteRequest<F>): Promise<RouteResult<F>> {
     const { query, history, k, allow, maxTokens, format = 'openai' } = routeRequest.check(request);
     const find = this.finder(allow);
-    const { ranked, confidence, degraded } = await this.rank(readRequest(query, history), allow, k);
+    const { ranked, confidence, degraded } = await (request.explain
+      ? this.rank(readRequest(query, history), allow, k)
+      : this.#rankOnce(request));
 
     // Keywords alone cannot tell that nothing fits.
     const noMatch = ranked.length === 0 || (!degraded && confidence < weights.noMatchBelow);
@@ -76,6 +81,22 @@ export class Router {
       });
     const ranking = await rank(reading, { pool, encode, weights, count: Math.max(count, MAX_CANDIDATES) });
     return { ...ranking, degraded };
+  }
+
+  async #rankOnce({ query, history = [], allow, k = 0 }: RouteRequest): ReturnType<Router['rank']> {
+    const { rankings } = this.indexer.snapshot.pool(allow);
+    const count = Math.max(k, MAX_CANDIDATES);
+    const asked = `${count} ${history.length > 0 ? JSON.stringify(recentTurns(history)) : ''}\n${query}`;
+    const key = asked.length > LONGEST_KEY ? hashOf(asked) : asked;
+    const known = this.indexer.isClosed ? undefined : rankings.get(key);
+    if (known) return known;
+
+    const ranking = await this.rank(readRequest(query, history), allow, k);
+    const ranked = ranking.ranked
+      .slice(0, count)
+      .map(({ document, position, probability }) => ({ document, position, probability }));
+    if (!ranking.degraded) rankings.set(key, { ranked, confidence: ranking.confidence });
+    return ranking;
   }
 
   /** Looks skills up, by their own names or those in `tools`, in the catalog as it is now. */

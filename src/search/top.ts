@@ -1,5 +1,5 @@
 /** The positions of the `count` highest scores above `floor`, best first. Ties go to the earlier position. */
-export function topPositions(scores: ArrayLike<number>, count: number, floor = 0): number[] {
+export function topPositions(scores: Float32Array, count: number, floor = 0): number[] {
   const best: number[] = [];
   let threshold = floor;
   for (let position = 0; position < scores.length; position++) {

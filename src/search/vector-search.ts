@@ -64,10 +64,21 @@ export class VectorSearch {
   nearest(query: Float32Array, count: number): number[] {
     const rowsPerSkill = Math.max(1, Math.min(MAX_ROWS_PER_SKILL, this.#owners.size / this.documents.length));
     const wanted = Math.round(count * rowsPerSkill);
-    const rows = this.#rowsFromGraph(query, wanted) ?? [...this.#owners.keys()];
-    const similarities = rows.map((row) => dot(query, this.index.vectors[row]));
-    const best = topPositions(similarities, wanted, Number.NEGATIVE_INFINITY);
-    return [...new Set(best.flatMap((at) => this.#owners.get(rows[at]) ?? []))].slice(0, count);
+    const found = this.#rowsFromGraph(query, wanted);
+    const isComplete = found && this.#rowsOutsideGraph.length === 0;
+    const rows = isComplete
+      ? found
+      : this.#scan(query, found ? [...found, ...this.#rowsOutsideGraph] : [...this.#owners.keys()], wanted);
+    const positions = new Set<number>();
+    for (const row of rows) for (const position of this.#owners.get(row) ?? []) positions.add(position);
+    return [...positions].slice(0, count);
+  }
+
+  #scan(query: Float32Array, rows: number[], count: number): number[] {
+    const similarities = new Float32Array(rows.length).map((_, at) =>
+      dot(query, this.index.vectors[rows[at]]),
+    );
+    return topPositions(similarities, count, Number.NEGATIVE_INFINITY).map((at) => rows[at]);
   }
 
   #describe(position: number): SkillVectors {
@@ -86,12 +97,12 @@ export class VectorSearch {
     };
   }
 
-  /** Rows that include the nearest, or nothing where a scan must find them. */
+  /** The graph's nearest rows, or nothing where a scan must find them. */
   #rowsFromGraph(query: Float32Array, count: number): number[] | undefined {
     if (!this.index.graph || this.#graphShare < MIN_GRAPH_SHARE || this.#owners.size <= count)
       return undefined;
     const asked = this.#graphShare === 1 ? count : Math.ceil((2 * count) / this.#graphShare);
     const found = this.index.graph.nearest(query, asked).filter((row) => this.#owners.has(row));
-    return found.length < count ? undefined : [...found.slice(0, count), ...this.#rowsOutsideGraph];
+    return found.length < count ? undefined : found.slice(0, count);
   }
 }

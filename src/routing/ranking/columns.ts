@@ -16,18 +16,24 @@ export function behindBest(column: Column): Column {
 }
 
 /** For each candidate, its highest value in any of the columns. */
-export function bestOf([first, ...others]: readonly Column[]): Column {
-  const best = [...first];
-  for (const column of others)
-    for (let at = 0; at < best.length; at++) best[at] = Math.max(best[at], column[at]);
+export function bestOf(columns: readonly Column[]): Column {
+  const best = columns[0].slice();
+  for (const column of columns) {
+    for (let at = 0; at < best.length; at++) if (column[at] > best[at]) best[at] = column[at];
+  }
   return best;
 }
 
 export function softmax(column: Column, sharpness = 1): Column {
   const best = highest(column);
-  const weights = column.map((value) => Math.exp(sharpness * (value - best)));
-  const sum = total(weights);
-  return weights.map((weight) => weight / sum);
+  const shares = column.slice();
+  let sum = 0;
+  for (let at = 0; at < shares.length; at++) {
+    shares[at] = Math.exp(sharpness * (column[at] - best));
+    sum += shares[at];
+  }
+  for (let at = 0; at < shares.length; at++) shares[at] /= sum;
+  return shares;
 }
 
 /** Places in the column, best first. */

@@ -1,6 +1,5 @@
 import type { Field } from '../../search/document.js';
 import { FIELD_BITS } from '../../search/keyword-index.js';
-import { topPositions } from '../../search/top.js';
 import type { Pool } from '../pool.js';
 import type { Phrase } from '../reading.js';
 import { bestOf, type Column, highest, total } from './columns.js';
@@ -12,13 +11,11 @@ const NOMINEES_PER_CLAUSE = 6;
 const LEADERS = 5;
 const TERMS_READ_FOR_PHRASES = 200;
 
-/** BM25F scores of a request and of each of its clauses, and the skills that they put forward. */
+/** The skills that a request's keywords put forward, and each of its clauses'. */
 export function searchKeywords(pool: Pool, { terms, clauses }: Phrase, count: number) {
   const search = (words: string[], wanted: number) => {
-    const scores = pool.keywords.score(words);
-    const best = topPositions(scores, wanted);
-    const scale = (scores[best[0]] ?? 0) + DAMPING;
-    return { best, scale, of: (position: number) => scores[position] / scale };
+    const { best, bestScore } = pool.keywords.search(words, wanted);
+    return { best, scale: bestScore + DAMPING, terms: new Set(words) };
   };
   const whole = search(terms, count);
   const byClause =
@@ -50,9 +47,13 @@ export function keywordEvidence(pool: Pool, { terms }: Phrase, search: KeywordSe
     return count;
   };
 
-  const byClause = search.byClause.map((clause) => positions.map(clause.of));
+  const scoresFor = ({ terms: own, scale }: KeywordSearch['whole']) =>
+    matches.map(
+      (held) => held.reduce((sum, match) => sum + (own.has(match.term) ? match.score : 0), 0) / scale,
+    );
+  const byClause = search.byClause.map(scoresFor);
   const columns = {
-    keywords: positions.map(search.whole.of),
+    keywords: byClause.length > 1 ? scoresFor(search.whole) : byClause[0],
     clauseKeywords: bestOf(byClause),
     nameCovered: coverageOf('name'),
     descriptionCovered: coverageOf('description'),

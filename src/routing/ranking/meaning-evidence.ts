@@ -1,5 +1,5 @@
 import type { RequestEmbedding } from '../../embedding/embedder.js';
-import { dot } from '../../embedding/vector-math.js';
+import { dot, products } from '../../embedding/vector-math.js';
 import type { VectorSearch } from '../../search/vector-search.js';
 import { behindBest, bestOf, type Column, highest, softmax } from './columns.js';
 
@@ -10,21 +10,24 @@ const logShare = (floor: number) => (share: number) => Math.log(share + floor);
 
 export function meaningEvidence(
   search: VectorSearch,
-  { whole, parts, words }: RequestEmbedding,
+  { whole, parts, words = [] }: RequestEmbedding,
   positions: number[],
   keywordsByClause: Column[],
 ) {
   const skills = positions.map((position) => search.vectorsOf(position));
-  const similarityTo = (vector: Float32Array) => skills.map(({ gist }) => dot(gist, vector));
   const nearestOf = (vectors: Float32Array[], floor: number) =>
     highest(
       vectors.map((vector) => dot(vector, whole)),
       floor,
     );
 
-  const similarity = similarityTo(whole);
-  const byClause = parts.length > 1 ? parts.map(similarityTo) : [similarity];
-  const byWord = words?.length ? words.map(similarityTo) : byClause;
+  const clauses = parts.length > 1 ? parts : [];
+  const [similarity, ...details] = products(
+    [whole, ...clauses, ...words],
+    skills.map(({ gist }) => gist),
+  );
+  const byClause = clauses.length > 0 ? details.slice(0, clauses.length) : [similarity];
+  const byWord = words.length > 0 ? details.slice(clauses.length) : byClause;
   const nearest = skills.map(({ passages }, at) =>
     passages.length > 1 ? nearestOf(passages, -1) : similarity[at],
   );

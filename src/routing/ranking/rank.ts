@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { SkillDocument } from '../../search/document.js';
 import { corrected } from '../../search/spelling.js';
 import type { Pool } from '../pool.js';
@@ -61,9 +62,11 @@ function respelled(phrase: Phrase, { keywords }: Pool): Phrase {
 }
 
 async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Promise<Verdict> {
-  const encoding = encode(phrase);
-  const found = nominate(pool, phrase, count);
-  const meaning = await encoding;
+  // Keywords are searched once the encoder's thread has been set to work.
+  const [meaning, found] = await Promise.all([
+    encode(phrase),
+    setImmediate().then(() => nominate(pool, phrase, count)),
+  ]);
   const request = meaning && { model: meaning.model, vector: meaning.embedding.whole };
   return weigh(gather(pool, phrase, found, meaning, count), pool.documents.length, weights, request);
 }
