@@ -44,14 +44,16 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   });
 
   const sources = new Sources(options);
-  const start = async () => {
+  const load = async () => {
     await sources.startServers((message) => onWarning(redactor.text(message)));
-    return openRouter(await sources.load(), { ...options, onWarning, examples: examplesFrom(lessons) });
+    return sources.load();
   };
-  const router = await start().catch(async (error: unknown) => {
-    await Promise.all([sources.close(), database.close()]);
-    throw error;
-  });
+  const router = await openRouter(load, { ...options, onWarning, examples: examplesFrom(lessons) }).catch(
+    async (error: unknown) => {
+      await Promise.all([sources.close(), database.close()]);
+      throw error;
+    },
+  );
   sources.watch((catalog) => router.indexer.update({ catalog }), onWarning);
   const teacher = new Teacher(router, feedback, lessons);
   const access = new Access(router);

@@ -14,6 +14,9 @@ const SECRET_TEXTS = [
   /()\b(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16})/g,
 ];
 
+/** Most texts are spared those patterns. */
+const MAY_HOLD_A_SECRET = /[:=：]|Bearer|Basic|sk-|gh._|xox|AKIA/;
+
 /** Masks credentials: by the name of their field, by their shape, and wherever a known one appears. */
 export class Redactor {
   readonly #known: string[];
@@ -27,6 +30,7 @@ export class Redactor {
 
   text(text: string): string {
     const withoutKnown = this.#known.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+    if (!MAY_HOLD_A_SECRET.test(withoutKnown)) return withoutKnown;
     return SECRET_TEXTS.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), withoutKnown);
   }
 

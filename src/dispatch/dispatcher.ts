@@ -16,6 +16,7 @@ import { once } from './once.js';
 import { DEFAULT_SUMMARY_LIMIT } from './paging.js';
 import { parseArguments } from './parse.js';
 import type { Scope } from './scope.js';
+import { standBy } from './stand-by.js';
 import { translate } from './translate.js';
 
 export interface Call {
@@ -32,6 +33,16 @@ export interface Checked {
   skill: Skill;
   args: JsonObject;
   effect: Effect;
+}
+
+/** A call under way, and what its trace needs to know of it. */
+interface Attempt extends Checked {
+  step: string;
+  /** The skills that have failed and led to this one. */
+  tried: readonly Skill[];
+  /** The arguments that `run` gets: translated, and as they were approved. */
+  given: JsonObject;
+  failure?: CallFailure;
 }
 
 /** A skill made of other calls. Each of them is timed, confirmed and done once, so it is not. */
@@ -105,28 +116,28 @@ export class Dispatcher {
     const started = performance.now();
     const { sessionId, requestId, caller } = scope;
     const checked = this.check(call, scope);
-    const known = checked instanceof CallFailure ? undefined : checked;
-    const named = known?.skill ?? this.parts.skills.find(call.name);
-    const attempt = { ...known };
+    const attempt: Attempt | undefined =
+      checked instanceof CallFailure
+        ? undefined
+        : { ...checked, given: checked.args, step: call.step, tried };
+    const named = attempt?.skill ?? this.parts.skills.find(call.name);
 
     let outcome: Outcome;
     let failure: CallFailure | undefined;
     try {
-      if (checked instanceof CallFailure) throw checked;
-      outcome = await this.#perform(Object.assign(attempt, checked), call.step, scope);
+      if (!attempt) throw checked;
+      outcome = await this.#perform(attempt, scope);
     } catch (error) {
       failure = failureOf(error);
       if (!named)
         failure.details.available = await this.parts.skills.nearest(call.name, caller).catch(() => []);
-      outcome =
-        (known && (await this.#standBy(known, failure, call.step, scope, tried))) ??
-        failed(failure, this.parts.redactor);
+      outcome = failed(failure, this.parts.redactor);
     }
 
     const skill = named?.name ?? ellipsis(call.name, 80);
-    const operation = known?.effect ?? 'none';
+    const operation = attempt?.effect ?? 'none';
     const { status, summary, error } = outcome;
-    const { cause, waiting } = failure?.details ?? {};
+    const { cause, waiting } = (failure ?? attempt?.failure)?.details ?? {};
     const stack = cause instanceof Error ? cause.stack : undefined;
     const durationMs = Math.round(performance.now() - started);
     const data = outcome.debug?.data;
@@ -135,7 +146,7 @@ export class Dispatcher {
       step: call.step,
       skill,
       raw: call.arguments,
-      arguments: attempt.args,
+      arguments: attempt?.given,
       operation,
       status,
       summary,
@@ -156,9 +167,8 @@ export class Dispatcher {
     return { skill, operation, ...outcome, ...waiting, sessionId, requestId };
   }
 
-  /** Leaves in `attempt.args` the arguments that the skill was given. */
-  async #perform(attempt: Checked, step: string, scope: Scope): Promise<Outcome> {
-    const { skill, args, effect } = attempt;
+  async #perform(attempt: Attempt, scope: Scope): Promise<Outcome> {
+    const { skill, args, effect, step } = attempt;
     if (scope.readsOnly && (effect === 'write' || skill.confirm)) {
       throw new CallFailure(
         'permission_denied',
@@ -179,19 +189,15 @@ export class Dispatcher {
 
     const prepare = async () => {
       if (skill.translate)
-        attempt.args = await withinTime(skill, surroundings, (context) => translate(skill, args, context));
+        attempt.given = await withinTime(skill, surroundings, (context) => translate(skill, args, context));
       if (skill.confirm && !isSimulated && !scope.isApproved) {
-        attempt.args = await scope.confirm(
-          { skill: skill.name, arguments: attempt.args, sessionId, requestId },
+        attempt.given = await scope.confirm(
+          { skill: skill.name, arguments: attempt.given, sessionId, requestId },
           { step, fingerprint },
         );
       }
-      return attempt.args;
     };
-    const run = async (ready: JsonObject) => {
-      const data = await execute(skill, ready, surroundings, effect === 'write' ? 0 : (skill.retries ?? 0));
-      return this.#succeeded(skill, data, scope);
-    };
+    const run = () => this.#run(attempt, scope);
 
     if (isSimulated) {
       await prepare();
@@ -209,7 +215,7 @@ export class Dispatcher {
         'Tell the user that it cannot be run.',
       );
     }
-    if (effect !== 'write') return run(await prepare());
+    if (effect !== 'write') return prepare().then(run);
     const key = { caller: caller.name, requestId, step };
     return once(this.writes, {
       key,
@@ -220,40 +226,38 @@ export class Dispatcher {
     });
   }
 
-  /** The skill's `onFailure`. A write that may have happened gets none, for a second one might double it. */
-  async #standBy(
-    { skill, args, effect }: Checked,
-    failure: CallFailure,
-    step: string,
-    scope: Scope,
-    tried: readonly Skill[],
-  ): Promise<Outcome | undefined> {
-    const { onFailure } = skill;
-    const isOutage = ['timeout', 'skill_execution_failed', 'invalid_output'].includes(failure.code);
-    if (!onFailure || !isOutage || (effect === 'write' && !failure.details.noEffect) || tried.includes(skill))
-      return undefined;
-    const degraded = `${skill.name} failed: ${failed(failure, this.parts.redactor).summary}`;
-    if (typeof onFailure === 'string') {
-      const other = { name: onFailure, arguments: args, step: `${step}/instead` };
-      const checked = this.check(other, scope);
-      // A read must not turn into a write, and nobody is there to approve the other skill.
-      if (
-        checked instanceof CallFailure ||
-        checked.skill.confirm ||
-        (checked.effect === 'write' && effect !== 'write')
-      )
-        return undefined;
-      const { status, summary, ref, debug } = await this.call(other, scope, [...tried, skill]);
-      return status === 'ok'
-        ? { status, summary, ref, debug, degraded: `${degraded} This is from ${onFailure}.` }
-        : undefined;
+  async #run(attempt: Attempt, scope: Scope): Promise<Outcome> {
+    const { skill, args, given, effect, step, tried } = attempt;
+    const surroundings = this.#surroundings(skill, scope);
+    try {
+      return await this.#succeeded(
+        skill,
+        await execute(skill, given, surroundings, effect === 'write' ? 0 : (skill.retries ?? 0)),
+        scope,
+      );
+    } catch (error) {
+      attempt.failure = failureOf(error);
+      const answer = async () => {
+        const data = await withinTime(
+          skill,
+          surroundings,
+          (context) => typeof skill.onFailure === 'function' && skill.onFailure(given, context),
+        );
+        return this.#succeeded(skill, checkOutput(skill, data), scope);
+      };
+      const outcome = tried.includes(skill)
+        ? undefined
+        : await standBy({ skill, args, effect }, attempt.failure, {
+            answer,
+            check: (other) => this.check(other, scope),
+            call: (other) => this.call({ ...other, step: `${step}/instead` }, scope, [...tried, skill]),
+          });
+      if (!outcome) throw attempt.failure;
+      return {
+        ...outcome,
+        degraded: `${skill.name} failed: ${failed(attempt.failure, this.parts.redactor).summary}`,
+      };
     }
-    return withinTime(skill, this.#surroundings(skill, scope), (context) => onFailure(args, context))
-      .then(async (data) => ({
-        ...(await this.#succeeded(skill, checkOutput(skill, data), scope)),
-        degraded,
-      }))
-      .catch(() => undefined);
   }
 
   #succeeded(

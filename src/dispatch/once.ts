@@ -26,31 +26,30 @@ function unavailable(error: unknown): never {
   throw new CallFailure('skill_execution_failed', message, 'Try again later.');
 }
 
-interface Write<Args> {
+interface Write {
   key: StepKey;
   fingerprint: string;
   /** Translation and approval. A repeat needs neither, and if this throws, the key stays free. */
-  prepare(): Promise<Args>;
-  run(args: Args): Promise<Outcome>;
+  prepare(): Promise<void>;
+  run(): Promise<Outcome>;
   /** Words a failure that every repeat will get too. */
   fail(failure: CallFailure): Outcome;
 }
 
 /** Does a write once for its key. A repeat gets the first result. */
-export async function once<Args>(
+export async function once(
   writes: WriteStore<Outcome>,
-  { key, fingerprint, prepare, run, fail }: Write<Args>,
+  { key, fingerprint, prepare, run, fail }: Write,
 ): Promise<Outcome> {
-  let args: Args | undefined;
-  for (;;) {
+  for (let isPrepared = false; ; isPrepared = true) {
     const earlier = await writes.find(key, fingerprint).catch(unavailable);
     if (earlier) return outcomeOf(earlier);
-    args ??= await prepare();
+    if (!isPrepared) await prepare();
     const claim = await writes.claim(key, fingerprint).catch(unavailable);
     if (!claim) continue;
 
     try {
-      const outcome = await run(args);
+      const outcome = await run();
       await claim.finish(outcome);
       return outcome;
     } catch (error) {

@@ -78,6 +78,11 @@ export class Indexer {
     return this.#closing.signal.aborted;
   }
 
+  /** Lets the model load in its thread while the skills load in this one. */
+  async preload(): Promise<void> {
+    if (typeof this.#english.model.source === 'string') await this.#english.preload();
+  }
+
   /** Replaces the catalog, its added examples, or both. */
   update(change: { catalog?: Catalog; examples?: Examples }): Promise<IndexReport> {
     return this.#updates.run(async () => {

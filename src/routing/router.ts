@@ -122,16 +122,17 @@ export class Router {
 
 export async function createRouter({ skills, ...options }: RouterOptions): Promise<Router> {
   if (skills === undefined) throw new SkillRouterError('invalid_config', 'createRouter needs "skills".');
-  return openRouter(new Catalog(await loadSkills(skills)), options);
+  return openRouter(async () => new Catalog(await loadSkills(skills)), options);
 }
 
 export async function openRouter(
-  catalog: Catalog,
+  load: () => Promise<Catalog>,
   { examples, ...options }: Omit<RouterOptions, 'skills'>,
 ): Promise<Router> {
   const router = new Router(new Indexer(options));
   try {
-    await router.indexer.update({ catalog, examples });
+    await router.indexer.preload();
+    await router.indexer.update({ catalog: await load(), examples });
     return router;
   } catch (error) {
     await router.close();

@@ -31,6 +31,13 @@ export class ModelIndex {
     private readonly options: LoadOptions & { directory?: string; englishOnly: boolean },
   ) {}
 
+  /** Starts loading the model, if a saved index shows that it was needed last time. */
+  async preload(): Promise<void> {
+    const { directory } = this.options;
+    if (directory && new VectorStore(directory, this.model.name).exists)
+      await this.model.open().catch(() => undefined);
+  }
+
   cover(documents: readonly SkillDocument[]): Promise<Vectors> {
     const { directory, englishOnly } = this.options;
     const isRead = ({ kind, text }: Passage) => !englishOnly || kind === 'summary' || isEnglish(text);

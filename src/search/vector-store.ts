@@ -43,6 +43,10 @@ export class VectorStore {
     this.#stem = `${model.replace(/.*[\\/]|[^\w-]/g, '').slice(0, 60)}-${hashOf(model).slice(0, 8)}`;
   }
 
+  get exists(): boolean {
+    return existsSync(this.#path('vectors'));
+  }
+
   /** Nothing, if the saved index is missing, damaged or another model's. */
   async load(): Promise<VectorIndex | undefined> {
     const file = await readFile(this.#path('vectors')).catch(() => undefined);

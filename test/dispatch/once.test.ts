@@ -57,6 +57,19 @@ it('leaves the key free after a dry run, a refusal or a failure with no effect',
   expect(run).toHaveBeenCalledTimes(2);
 });
 
+it('does not do a write again that another skill did in its place', async () => {
+  const run = vi.fn().mockRejectedValueOnce(new SkillError('down', { noEffect: true }));
+  const agent = await openAgent({
+    skills: [
+      { name: 'pay', onFailure: 'pay_by_post', run },
+      { name: 'pay_by_post', run: () => 'posted' },
+    ],
+  });
+  for (const _ of [1, 2])
+    expect((await agent.dispatch({ name: 'pay', requestId: 'r' })).summary).toBe('posted');
+  expect(run).toHaveBeenCalledOnce();
+});
+
 it('does not know the outcome of a write that timed out, even after its trace has expired', async () => {
   const run = vi.fn(() => setTimeout(100));
   const options = { skills: [{ name: 'pay', timeoutMs: 10, run }], dataDir: folder(), retentionDays: 0 };
