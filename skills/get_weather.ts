@@ -84,6 +84,7 @@ export default defineSkill({
     '周末去爬山天气合适吗',
     '明早出去要不要带伞、穿外套',
   ],
+  notFor: ['lovely weather we are having', 'why do storms form', '为什么会下雪'],
   parameters: {
     type: 'object',
     properties: {

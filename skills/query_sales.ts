@@ -21,7 +21,12 @@ export default defineSkill({
     '这个季度的营收和业绩怎么样',
     '昨天华南卖出去多少台',
   ],
-  notFor: ['how do I become a better salesperson', 'give me some sales tips', '销售有什么技巧'],
+  notFor: [
+    'how do I become a better salesperson',
+    'give me some sales tips',
+    'advice on selling more',
+    '销售有什么技巧',
+  ],
   parameters: {
     type: 'object',
     properties: {

@@ -10,6 +10,8 @@ examples:
 notFor:
   - write my weekly report
   - 写一份我的周报
+  - how to improve at sales
+  - 销售工作有什么心得
 parameters:
   type: object
   properties:

@@ -281,7 +281,7 @@ export class Dispatcher {
       sessionId,
       requestId,
       timeZone,
-      session,
+      session: structuredClone(session),
       dataDir,
       state: dryRun || recorded ? withoutSaving(state) : state,
     };

@@ -22,7 +22,7 @@ export async function readBody(request: Request, limit = MAX_BODY_BYTES): Promis
 export function parseBody(body: Uint8Array): unknown {
   let value: unknown;
   try {
-    value = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
+    value = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body) || '{}');
   } catch (error) {
     throw new SkillRouterError('invalid_request', `The body must be JSON, in UTF-8: ${messageOf(error)}`);
   }

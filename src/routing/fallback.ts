@@ -1,6 +1,5 @@
 import { defineSkill, FALLBACK_NAME, type RunContext, type Skill } from '../catalog/skill.js';
 import { toolName } from '../catalog/tool-name.js';
-import { ellipsis } from '../common/text.js';
 import type { RouteResult } from './contract.js';
 
 export const fallbackDefinition = {
@@ -33,8 +32,8 @@ export function foundBy({
 
 export function summarizeFallback({ found }: FallbackResult): string {
   if (found.length === 0) return `No skill fits this request, so ${DECLINE}`;
-  const lines = found.map(({ name, description }) => `- ${toolName(name)}: ${ellipsis(description, 100)}`);
-  return `You can now call these tools. If none of them fits, ${DECLINE}\n${lines.join('\n')}`;
+  // Their descriptions come with their definitions.
+  return `You can now call: ${found.map(({ name }) => toolName(name)).join(', ')}. If none of them fits, ${DECLINE}`;
 }
 
 /** The fallback as an ordinary skill, over a search of all that the caller may run. */
@@ -42,7 +41,7 @@ export function fallbackSkill(search: (query: string, context: RunContext) => Pr
   return defineSkill({
     ...fallbackDefinition,
     effect: 'read',
-    summaryLimit: 2500,
+    summaryLimit: 800,
     timeoutMs: 120_000,
     run: async ({ request }, context) => foundBy(await search(request, context)),
     summarize: summarizeFallback,
