@@ -2,6 +2,7 @@ import type { Catalog } from '../catalog/catalog.js';
 import type { Skill } from '../catalog/skill.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
 import { type Caller, mayRun } from '../common/caller.js';
+import { memoByObject } from '../common/memo.js';
 import { clip } from '../common/text.js';
 import type { Scope } from '../dispatch/scope.js';
 import { type RouteRequest, type RouteResult, routeRequest } from '../routing/contract.js';
@@ -11,7 +12,7 @@ import { inWords } from '../search/terms.js';
 
 /** Routing as one caller sees it: what they may not run is not there. */
 export class Access {
-  readonly #permitted = new WeakMap<Catalog, Map<string, string[] | undefined>>();
+  readonly #permitted = memoByObject((_: Catalog) => new Map<string, string[] | undefined>());
   /** Skills that can be called but are not routed to, such as the fallback. */
   readonly builtIn: Skill[] = [];
 
@@ -62,8 +63,7 @@ export class Access {
     const { catalog } = this.router;
     if (allow) return allow.filter((name) => mayRun(caller, catalog.find(name) ?? {}));
 
-    const byPermissions = this.#permitted.get(catalog) ?? new Map<string, string[] | undefined>();
-    this.#permitted.set(catalog, byPermissions);
+    const byPermissions = this.#permitted(catalog);
     const key = JSON.stringify(caller.permissions);
     if (!byPermissions.has(key)) {
       const names = this.skills(caller).map(({ name }) => name);

@@ -30,7 +30,7 @@ export function addCall(program: Command): void {
   );
 }
 
-export function describeCall({ summary, error, degraded }: CallResult): string {
+function describeCall({ summary, error, degraded }: CallResult): string {
   if (!error) return degraded ? `${summary}\n(${degraded})` : summary;
   return `${error.code}: ${error.message}\n${error.available ? `Nearest: ${error.available.join(', ')}` : error.hint}`;
 }

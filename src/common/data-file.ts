@@ -81,7 +81,6 @@ export function parseYaml(source: string, file: string): DataDocument[] {
   const text = source.replace(/\r\n?/g, '\n');
   return yaml()
     .parseAllDocuments(text, { prettyErrors: false, merge: true })
-    .filter((document) => document.errors.length > 0 || document.toJS() !== null)
     .map((document) => {
       const [fault] = document.errors;
       if (fault) {
@@ -96,5 +95,6 @@ export function parseYaml(source: string, file: string): DataDocument[] {
         return path.length > 0 ? locate(path.slice(0, -1)) : `${file}:1`;
       };
       return { value: document.toJS(), locate };
-    });
+    })
+    .filter(({ value }) => value !== null);
 }

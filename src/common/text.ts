@@ -22,7 +22,7 @@ export function didYouMean(given: string, known: readonly string[]): string {
   return isSlip ? ` Did you mean "${bySquashed.get(nearest)}"?` : '';
 }
 
-/** Within about a fifth for English, Chinese and JSON alike: every provider counts differently anyway. */
+/** A rough figure: every provider counts differently anyway. */
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 4);
 }

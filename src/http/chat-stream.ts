@@ -1,7 +1,7 @@
 import type { ChatEvent, ChatResult } from '../agent/contract.js';
 import { describeError } from './errors.js';
 
-export const EVENT_STREAM = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' };
+const EVENT_STREAM = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' };
 
 /**
  * Server-sent `text` and `call` events, then `done` or `error`. A request that fails before its first event gets an

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { toolName } from '../catalog/tool-name.js';
+import { memoByObject } from '../common/memo.js';
 import type { SkillDocument } from '../search/document.js';
 import { KeywordIndex } from '../search/keyword-index.js';
 import type { VectorIndex } from '../search/vector-index.js';
@@ -29,7 +30,7 @@ export class Pool {
     maxSize: REMEMBERED_RANKED,
     sizeCalculation: ({ ranked }) => ranked.length + 1,
   });
-  readonly #searches = new WeakMap<VectorIndex, VectorSearch>();
+  readonly searchIn = memoByObject((index: VectorIndex) => new VectorSearch(index, this.documents));
   readonly #byName = new Map<string, number>();
   readonly #byExample = new Map<string, number[]>();
 
@@ -41,12 +42,6 @@ export class Pool {
         this.#byExample.set(asSaid(text), [...(this.#byExample.get(asSaid(text)) ?? []), position]);
       }
     });
-  }
-
-  searchIn(index: VectorIndex): VectorSearch {
-    const search = this.#searches.get(index) ?? new VectorSearch(index, this.documents);
-    this.#searches.set(index, search);
-    return search;
   }
 
   /** The skills that a request names outright, or that have it, word for word, as an example. */

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { memoByObject } from '../common/memo.js';
 import type { Embedder, RequestEmbedding } from '../embedding/embedder.js';
 import { meanDirection } from '../embedding/vector-math.js';
 import { isEnglish } from '../search/language.js';
@@ -10,7 +11,9 @@ import type { Snapshot } from './snapshot.js';
 /** A conversation's last turn is the next one's context, and requests repeat. Each takes up to 50 kB. */
 const REMEMBERED_REQUESTS = 300;
 
-const caches = new WeakMap<Embedder, LRUCache<string, Promise<RequestEmbedding>>>();
+const cacheOf = memoByObject(
+  (_: Embedder) => new LRUCache<string, Promise<RequestEmbedding>>({ max: REMEMBERED_REQUESTS }),
+);
 
 /** A phrase's vectors and the pool's, in the model for its language. */
 export async function encodeIn(indexer: Indexer, snapshot: Snapshot, pool: Pool, phrase: Phrase) {
@@ -27,8 +30,7 @@ async function embedPhrase(embedder: Embedder, phrase: Phrase): Promise<RequestE
     const whole = meanDirection(turns.map((turn) => turn.whole));
     return { whole, parts: [whole], words: turns.flatMap(({ words = [] }) => words) };
   }
-  const cache = caches.get(embedder) ?? new LRUCache({ max: REMEMBERED_REQUESTS });
-  caches.set(embedder, cache);
+  const cache = cacheOf(embedder);
   const embedding = cache.get(phrase.text) ?? embedder.embedRequest(phrase.clauses.map(({ text }) => text));
   cache.set(phrase.text, embedding);
   embedding.catch(() => cache.delete(phrase.text));

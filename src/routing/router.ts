@@ -7,6 +7,7 @@ import { hashOf } from '../common/hash.js';
 import { MIN_CANDIDATES, type RouteRequest, type RouteResult, routeRequest } from './contract.js';
 import { fallbackDefinition } from './fallback.js';
 import { type Examples, Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
+import type { Pool } from './pool.js';
 import { explain } from './ranking/explain.js';
 import { type Encode, type Ranking, rank } from './ranking/rank.js';
 import weights from './ranking/weights.json' with { type: 'json' };
@@ -33,9 +34,10 @@ export class Router {
   async route<F extends ToolFormat = 'openai'>(request: RouteRequest<F>): Promise<RouteResult<F>> {
     const { query, history, k, allow, maxTokens, format = 'openai' } = routeRequest.check(request);
     const find = this.finder(allow);
+    const pool = this.indexer.snapshot.pool(allow);
     const { ranked, confidence, degraded } = await (request.explain
-      ? this.rank(readRequest(query, history), allow, k)
-      : this.#rankOnce(request));
+      ? this.rank(readRequest(query, history), pool, k)
+      : this.#rankOnce(request, pool));
 
     // Keywords alone cannot tell that nothing fits.
     const noMatch = ranked.length === 0 || (!degraded && confidence < weights.noMatchBelow);
@@ -67,12 +69,11 @@ export class Router {
   /** The ranking that `route` cuts its list from. */
   async rank(
     reading: Reading,
-    allow?: readonly string[],
+    pool = this.indexer.snapshot.pool(),
     count = 0,
   ): Promise<Ranking & { degraded?: string }> {
     if (this.indexer.isClosed) throw new SkillRouterError('closed', 'The router is closed.');
     const { snapshot } = this.indexer;
-    const pool = snapshot.pool(allow);
     let degraded: string | undefined;
     const encode: Encode = (phrase) =>
       encodeIn(this.indexer, snapshot, pool, phrase).catch((error: unknown) => {
@@ -83,15 +84,15 @@ export class Router {
     return { ...ranking, degraded };
   }
 
-  async #rankOnce({ query, history = [], allow, k = 0 }: RouteRequest): ReturnType<Router['rank']> {
-    const { rankings } = this.indexer.snapshot.pool(allow);
+  async #rankOnce({ query, history = [], k = 0 }: RouteRequest, pool: Pool): ReturnType<Router['rank']> {
+    const { rankings } = pool;
     const count = Math.max(k, MAX_CANDIDATES);
     const asked = `${count} ${history.length > 0 ? JSON.stringify(recentTurns(history)) : ''}\n${query}`;
     const key = asked.length > LONGEST_KEY ? hashOf(asked) : asked;
     const known = this.indexer.isClosed ? undefined : rankings.get(key);
     if (known) return known;
 
-    const ranking = await this.rank(readRequest(query, history), allow, k);
+    const ranking = await this.rank(readRequest(query, history), pool, k);
     const ranked = ranking.ranked
       .slice(0, count)
       .map(({ document, position, probability }) => ({ document, position, probability }));

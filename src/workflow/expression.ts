@@ -3,7 +3,7 @@ import jsep, { type CoreExpression, type Expression } from 'jsep';
 import { isObject, type JsonObject } from '../common/json.js';
 
 /** A path such as `query_sales.period.from` that leads nowhere. It is never taken for zero, false or empty. */
-export class MissingValue extends Error {}
+class MissingValue extends Error {}
 
 /** What expressions can read: `input`, `session` and each step's result, and why each failed step did. */
 export interface Context {

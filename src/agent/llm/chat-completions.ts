@@ -24,21 +24,13 @@ export function replyOfCompletion(completion: JsonObject): Reply {
 }
 
 export const chatCompletions: Protocol = {
+  path: '/chat/completions',
   request: (messages, tools) => ({
     messages: messages.map(({ response_items, ...message }) => message),
     ...(tools.length > 0 && { tools: tools.map((skill) => toolDefinition(skill, 'openai')) }),
   }),
 
-  async send(client, body, signal, onText) {
-    if (!onText) {
-      const response = await client.post<JsonObject>('/chat/completions', { body, signal });
-      return { response, reply: replyOfCompletion(response) };
-    }
-    const chunks = await client.post<AsyncIterable<JsonObject>>('/chat/completions', {
-      body: { ...body, stream: true },
-      stream: true,
-      signal,
-    });
+  async collect(chunks, onText) {
     const builder = new MessageBuilder();
     let [finish, usage]: unknown[] = [];
     for await (const chunk of chunks) {
@@ -49,7 +41,8 @@ export const chatCompletions: Protocol = {
       usage = chunk.usage ?? usage;
     }
     if (!finish) throw new Error('the stream ended before the answer did');
-    const response = { choices: [{ message: builder.message, finish_reason: finish }], usage };
-    return { response, reply: replyOfCompletion(response) };
+    return { choices: [{ message: builder.message, finish_reason: finish }], usage };
   },
+
+  replyOf: replyOfCompletion,
 };

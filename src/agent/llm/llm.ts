@@ -6,7 +6,7 @@ import type { JsonObject } from '../../common/json.js';
 import type { Redactor } from '../../common/redact.js';
 import type { Trace } from '../../trace/trace.js';
 import { chatCompletions } from './chat-completions.js';
-import type { Message, Reply } from './protocol.js';
+import type { Message, Protocol, Reply } from './protocol.js';
 import { responses } from './responses.js';
 
 export interface LlmOptions {
@@ -32,6 +32,24 @@ export interface Prompt {
 export type Complete = (prompt: Prompt) => Promise<Reply>;
 
 const NEEDS_RESPONSES = /^4\d\d .*(\/responses|responses api|reasoning_effort)/is;
+
+async function send(
+  client: OpenAI,
+  { path, collect }: Protocol,
+  body: JsonObject,
+  signal: AbortSignal,
+  onText: Prompt['onText'],
+): Promise<JsonObject> {
+  if (!onText) return client.post<JsonObject>(path, { body, signal });
+  return collect(
+    await client.post<AsyncIterable<JsonObject>>(path, {
+      body: { ...body, stream: true },
+      stream: true,
+      signal,
+    }),
+    onText,
+  );
+}
 
 export class Llm {
   #client?: OpenAI;
@@ -67,10 +85,8 @@ export class Llm {
     const signal = AbortSignal.timeout(timeoutMs);
     const overdue = once(signal, 'abort').then(() => Promise.reject(signal.reason));
     try {
-      const { response, reply } = await Promise.race([
-        protocol.send(this.#client, request, signal, onText),
-        overdue,
-      ]);
+      const response = await Promise.race([send(this.#client, protocol, request, signal, onText), overdue]);
+      const reply = protocol.replyOf(response);
       trace?.({ type: 'llm', step, request, response, reply, durationMs: Date.now() - started });
       return reply;
     } catch (cause) {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { OpenAI } from 'openai';
 import type { Skill } from '../../catalog/skill.js';
 import type { JsonObject } from '../../common/json.js';
 
@@ -26,14 +25,11 @@ export interface Reply {
 }
 
 export interface Protocol {
+  path: string;
   request(messages: readonly Message[], tools: readonly Skill[]): JsonObject;
-  /** Streams if `onText` is given. `response` is the server's answer, whole. */
-  send(
-    client: OpenAI,
-    body: JsonObject,
-    signal: AbortSignal,
-    onText?: (text: string) => void,
-  ): Promise<{ response: JsonObject; reply: Reply }>;
+  /** Joins a stream into the response that it stands for. */
+  collect(events: AsyncIterable<JsonObject>, onText: (text: string) => void): Promise<JsonObject>;
+  replyOf(response: JsonObject): Reply;
 }
 
 /** Servers leave out ids or repeat them, and give arguments as an object or not at all. */

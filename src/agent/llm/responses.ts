@@ -36,22 +36,14 @@ export function replyOfResponse(response: JsonObject): Reply {
 
 /** The whole conversation is sent each time, because some servers keep none. */
 export const responses: Protocol = {
+  path: '/responses',
   request: (messages, tools) => ({
     input: messages.flatMap(itemsOf),
     ...(tools.length > 0 && { tools: tools.map((skill) => toolDefinition(skill, 'responses')) }),
   }),
 
-  async send(client, body, signal, onText) {
-    if (!onText) {
-      const response = await client.post<JsonObject>('/responses', { body, signal });
-      return { response, reply: replyOfResponse(response) };
-    }
-    // Only the text and the last event are read, for servers differ in the rest.
-    const events = await client.post<AsyncIterable<JsonObject>>('/responses', {
-      body: { ...body, stream: true },
-      stream: true,
-      signal,
-    });
+  // Only the text and the last event are read, for servers differ in the rest.
+  async collect(events, onText) {
     let response: unknown;
     const items: unknown[] = [];
     for await (const event of events) {
@@ -60,7 +52,8 @@ export const responses: Protocol = {
       if (LAST_EVENTS.includes(String(event.type))) response = event.response;
     }
     if (!isObject(response)) throw new Error('the stream ended before the answer did');
-    const whole = toArray(response.output).length > 0 ? response : { ...response, output: items };
-    return { response: whole, reply: replyOfResponse(whole) };
+    return toArray(response.output).length > 0 ? response : { ...response, output: items };
   },
+
+  replyOf: replyOfResponse,
 };
