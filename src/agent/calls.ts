@@ -57,9 +57,13 @@ export class TurnCalls {
     // Counted, not placed, so that a retry whose model reads in another order still meets the same keys.
     const step = `write ${++this.#writeCount}`;
     const result = await this.#remembered(place, () => this.dispatcher.call({ ...call, step }, this.scope));
+    // A write that failed keeps its key, unless it had no effect. A workflow has no key of its own.
+    const key = { caller: this.scope.caller.name, requestId: this.scope.requestId, step };
     const mayHaveHappened =
       result.status === 'ok' ||
-      ['timeout', 'outcome_unknown', 'invalid_output'].includes(result.error?.code ?? '');
+      ['timeout', 'outcome_unknown', 'invalid_output'].includes(result.error?.code ?? '') ||
+      (result.error?.code === 'skill_execution_failed' &&
+        (await this.dispatcher.writes.find(key, fingerprint)) !== undefined);
     if (effect === 'write') this.memory.last = mayHaveHappened ? { fingerprint, result } : undefined;
     return result;
   }

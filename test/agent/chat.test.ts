@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { SkillError } from 'skill-router';
 import { expect, it, vi } from 'vitest';
 import { OFFICE } from '../support/catalogs.js';
 import { folder } from '../support/files.js';
@@ -94,6 +95,19 @@ it('runs a repeated write once, unless another came between', async () => {
   const { sessionId } = await agent.chat({ message: 'note a and b' });
   expect(await todos(agent, sessionId)).toEqual(['a', 'b', 'a']);
   expect(server.requests[2].body.messages.at(-3).content).toContain('Not run again');
+});
+
+it.each([
+  ['failed part-way', {}, new Error('broke'), 1],
+  ['failed with no effect', {}, new SkillError('busy', { noEffect: true }), 2],
+  ['is repeatable', { repeatable: true }, undefined, 2],
+])('runs a repeated write that %s as often as is safe', async (_, fields, error, times) => {
+  const run = vi.fn(() => error && Promise.reject(error));
+  const server = await scriptedLlm(calling(['pay', {}]), calling(['pay', {}]), 'Done.');
+  await (await openAgent({ llm: server.llm, skills: [{ name: 'pay', run, ...fields }] })).chat({
+    message: 'pay',
+  });
+  expect(run).toHaveBeenCalledTimes(times);
 });
 
 it('repeats no write when a request that failed is retried', async () => {

@@ -62,6 +62,18 @@ describe('requests as people write them', () => {
     expect(await first(`Please file a bug for this:\n${log}`)).toBe('create_issue');
   });
 
+  it('finds a skill by the end of a 50 KB description', async () => {
+    const manual = {
+      name: 'handbook',
+      description: `${'General company guidance. '.repeat(2000)}Explains the zeppelin mooring rules.`,
+    };
+    expect(
+      names(
+        await (await openRouter({ skills: [...OFFICE, manual] })).route({ query: 'zeppelin mooring rules' }),
+      )[0],
+    ).toBe('handbook');
+  });
+
   it('sees through slips of the finger', async () => {
     expect(await first('trnaslate plz')).toBe('translate_text');
   });

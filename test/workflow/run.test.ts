@@ -87,6 +87,14 @@ result: \${echo}`;
   });
 });
 
+it('runs writes in parallel when they are declared independent', async () => {
+  const agent = await withFlow(
+    'steps: [{independent: true, parallel: [{skill: pay, id: a}, {skill: pay, id: b}]}]',
+    [{ name: 'pay', run: () => 1 }],
+  );
+  expect((await agent.runWorkflow('flow')).result).toEqual({ a: 1, b: 1 });
+});
+
 it('stops at a rule whose value is missing', async () => {
   const agent = await withFlow('steps: [{skill: read}, {if: read.n < 100, then: [{skill: read, id: b}]}]', [
     { name: 'read', run: () => ({}) },
