@@ -1,11 +1,11 @@
 import { Catalog } from '../catalog/catalog.js';
 import type { SourcedSkill } from '../catalog/definition.js';
 import { loadSkills } from '../catalog/load.js';
-import { type McpServerConfig, readMcpConfig } from '../catalog/mcp/config.js';
 import type { McpConnection } from '../catalog/mcp/connection.js';
+import type { ServerEvents } from '../catalog/mcp/servers.js';
 import { prefixOf } from '../catalog/mcp/tool-skill.js';
 import { applyOverrides, type Overrides, readOverrides } from '../catalog/overrides.js';
-import { messageOf, SkillRouterError } from '../common/errors.js';
+import { messageOf } from '../common/errors.js';
 import { toArray } from '../common/json.js';
 import { compileWorkflows } from '../workflow/compile.js';
 import { type AgentOptions, defaultSkills } from './options.js';
@@ -29,22 +29,11 @@ export class Sources {
     this.#paths = options.skills ?? (options.mcp ? [] : defaultSkills());
   }
 
-  async startServers(onWarning: (message: string) => void): Promise<void> {
-    const configs = (await Promise.all(toArray(this.options.mcp).map(readMcpConfig))).flat();
-    if (configs.length === 0) return;
-    const isRepeat = ({ name }: McpServerConfig, at: number) =>
-      configs.findIndex((other) => other.name === name) < at;
-    const repeated = configs.find(isRepeat);
-    if (repeated)
-      throw new SkillRouterError(
-        'invalid_config',
-        `Two MCP servers are named "${repeated.name}". Rename one.`,
-      );
-
-    const { McpConnection } = await import('../catalog/mcp/connection.js');
-    this.#servers = configs.map(
-      (config) => new McpConnection(config, { onChange: () => this.#onChange(), onWarning }),
-    );
+  async startServers(events: Omit<ServerEvents, 'onChange'>): Promise<void> {
+    const files = toArray(this.options.mcp);
+    if (files.length === 0) return;
+    const { openServers } = await import('../catalog/mcp/servers.js');
+    this.#servers = await openServers(files, { ...events, onChange: () => this.#onChange() });
     await Promise.all(this.#servers.map((server) => server.start()));
   }
 

@@ -43,9 +43,12 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     return [];
   });
 
-  const sources = new Sources(options);
+  const sources = new Sources({ ...options, onWarning });
   const load = async () => {
-    await sources.startServers((message) => onWarning(redactor.text(message)));
+    await sources.startServers({
+      onWarning: (message) => onWarning(redactor.text(message)),
+      onSecrets: (values) => redactor.add(values),
+    });
     return sources.load();
   };
   const router = await openRouter(load, { ...options, onWarning, examples: examplesFrom(lessons) }).catch(

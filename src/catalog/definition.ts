@@ -48,6 +48,7 @@ const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {
   ],
   confirm: flag,
   repeatable: flag,
+  omitDefaults: flag,
   retries: count,
   summaryLimit: count,
   translate: [

@@ -69,6 +69,8 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   >;
   /** A model may mean the same write twice in a row, as with a click. */
   repeatable?: boolean;
+  /** An optional field that the model left out stays out, though its schema has a `default`. */
+  omitDefaults?: boolean;
   /** How many characters of a result the model reads at a time. @default 500 */
   summaryLimit?: number;
   /** What a dry run returns. */

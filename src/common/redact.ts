@@ -19,13 +19,18 @@ const MAY_HOLD_A_SECRET = /[:=：]|Bearer|Basic|sk-|gh._|xox|AKIA/;
 
 /** Masks credentials: by the name of their field, by their shape, and wherever a known one appears. */
 export class Redactor {
-  readonly #known: string[];
+  readonly #known: string[] = [];
 
   constructor(secrets: readonly (string | undefined)[] = []) {
     const variables = Object.entries(process.env).filter(([name]) => SECRET_VARIABLE.test(name));
-    this.#known = [...secrets, ...variables.flatMap(([, value]) => value?.split(',') ?? [])]
-      .filter((secret) => secret !== undefined)
-      .filter((secret) => secret.length >= MIN_SECRET_LENGTH);
+    this.add([...secrets, ...variables.flatMap(([, value]) => value?.split(',') ?? [])]);
+  }
+
+  /** Masks these values too, from now on. */
+  add(secrets: readonly (string | undefined)[]): void {
+    this.#known.push(
+      ...secrets.filter((secret) => secret !== undefined).filter(({ length }) => length >= MIN_SECRET_LENGTH),
+    );
   }
 
   text(text: string): string {

@@ -15,3 +15,11 @@ export function parseExactly(text: string): unknown {
 }
 
 export const stringifyExactly = (value: unknown) => JSON.stringify(value).replace(MARKED, '$1');
+
+/** The same JSON, with each integer that a double cannot be trusted to hold, such as a 64-bit id, made a string. */
+export function quoteLongIntegers(text: string): string {
+  if (!/\d{16}/.test(text)) return text;
+  return text.replace(STRING_OR_LONG_NUMBER, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+}
