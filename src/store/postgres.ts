@@ -8,10 +8,18 @@ import * as tables from './postgres-schema.js';
 const CONNECT_TIMEOUT_MS = 3000;
 const QUERY_TIMEOUT_MS = 15_000;
 
+/** The pool's own limit covers the wait for a free connection too, which a mere burst of requests can make long. */
+class Client extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super({ ...config, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  }
+}
+
 export async function openPostgres(connectionString: string): Promise<Connection> {
   const pool = new pg.Pool({
     connectionString,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    Client,
+    connectionTimeoutMillis: QUERY_TIMEOUT_MS,
     query_timeout: QUERY_TIMEOUT_MS,
     allowExitOnIdle: true,
   });
@@ -20,8 +28,10 @@ export async function openPostgres(connectionString: string): Promise<Connection
   try {
     const client = await pool.connect();
     try {
-      // Servers that start together take turns. Discarding the connection frees the lock.
-      await client.query('select pg_advisory_lock(hashtext($1))', [tables.SCHEMA]);
+      // Servers that start together take turns. The lock is a transaction's, because a pooler such as PgBouncer
+      // keeps no session. The migrator joins this transaction, and commits it.
+      await client.query('begin isolation level read committed');
+      await client.query('select pg_advisory_xact_lock(hashtext($1))', [tables.SCHEMA]);
       await migrate(drizzle(client), {
         migrationsFolder: packagePath('src/store/migrations/postgres'),
         migrationsSchema: tables.SCHEMA,

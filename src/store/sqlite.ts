@@ -1,37 +1,77 @@
-import { appendFile, mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
-import { drizzle } from 'drizzle-orm/better-sqlite3';
-import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { drizzle } from 'drizzle-orm/sqlite-proxy';
+import { migrate } from 'drizzle-orm/sqlite-proxy/migrator';
+import { LRUCache } from 'lru-cache';
+import { messageOf } from '../common/errors.js';
 import { packagePath } from '../common/package.js';
 import type { Connection } from './database.js';
+import { openDriver, type SqliteDriver, type Statement } from './sqlite-driver.js';
 import * as tables from './sqlite-schema.js';
 
 const MIGRATION_ATTEMPTS = 10;
+const LOCK_TIMEOUT_MS = 5000;
+const LONGEST_PAUSE_MS = 50;
+
+/** SQLite's own wait for a lock would block the thread, and every other request with it. */
+async function whenUnlocked<T>(work: () => T): Promise<T> {
+  const deadline = Date.now() + LOCK_TIMEOUT_MS;
+  for (let pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    try {
+      return work();
+    } catch (error) {
+      if (!messageOf(error).includes('database is locked') || Date.now() > deadline) throw error;
+    }
+    await sleep(pause);
+  }
+}
+
+function runAtomically(driver: SqliteDriver, statements: string[]): void {
+  if (statements.length === 0) return;
+  driver.exec('begin immediate');
+  try {
+    for (const statement of statements) driver.exec(statement);
+    driver.exec('commit');
+  } catch (error) {
+    driver.exec('rollback');
+    throw error;
+  }
+}
 
 export async function openSqlite(file: string): Promise<Connection> {
   // Created here so that it is private from the start. SQLite gives its other files the same mode.
+  // An existing file must not be opened: closing it would drop the locks that this process holds on it.
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await appendFile(file, '', { mode: 0o600 });
-  const client = new Sqlite(file, { timeout: 5000 });
-  const db = drizzle(client);
+  await writeFile(file, '', { flag: 'wx', mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EEXIST') throw error;
+  });
+  const driver = openDriver(file);
+  const statements = new LRUCache<string, Statement>({ max: 100, memoMethod: (sql) => driver.prepare(sql) });
+  const db = drizzle((sql, values, method) =>
+    whenUnlocked(() => {
+      const statement = statements.memo(sql);
+      if (method !== 'run') return { rows: statement.all(...values).map(Object.values) };
+      statement.run(...values);
+      return { rows: [] };
+    }),
+  );
 
   // Processes that start together collide here. The loser finds the work done on its next attempt.
   for (let attempt = 1; ; attempt++) {
     try {
-      client.pragma('journal_mode = WAL');
       // A write's key must outlive a power cut.
-      client.pragma('synchronous = FULL');
-      migrate(db, { migrationsFolder: packagePath('src/store/migrations/sqlite') });
+      await whenUnlocked(() => driver.exec('pragma journal_mode = WAL; pragma synchronous = FULL'));
+      await migrate(db, (pending) => whenUnlocked(() => runAtomically(driver, pending)), {
+        migrationsFolder: packagePath('src/store/migrations/sqlite'),
+      });
       // Every query is one statement that both dialects have, so one set of types serves.
-      return { db: db as unknown as Connection['db'], tables, close: async () => void client.close() };
+      return { db: db as unknown as Connection['db'], tables, close: async () => void driver.close() };
     } catch (error) {
-      if (attempt === MIGRATION_ATTEMPTS) {
-        client.close();
+      if (attempt === MIGRATION_ATTEMPTS || !/already exists|duplicate column/.test(messageOf(error))) {
+        driver.close();
         throw error;
       }
-      await setTimeout(20 * attempt);
     }
   }
 }
