@@ -20,6 +20,7 @@ await build({
     index: 'src/index.ts',
     cli: 'src/cli/main.ts',
     guardian: 'src/catalog/mcp/guardian.ts',
+    'heartbeat-worker': 'src/store/heartbeat-worker.ts',
     'ai-sdk': 'src/adapters/ai-sdk.ts',
     langchain: 'src/adapters/langchain.ts',
   },

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { WriteMemory } from '../agent/calls.js';
 import { wantedAfter } from '../agent/chat.js';
+import { WriteMemory } from '../agent/write-memory.js';
 import type { Agent } from '../application/agent.js';
 import { type ToolShapes, toolDefinition } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
@@ -76,15 +76,20 @@ export function createConversation<F extends Format = 'openai'>(
 ): Conversation<F> {
   const { format = 'openai' as F, caller = agent.local, sessionId = randomUUID(), ...rest } = options;
   let [offered, include]: string[][] = [[], []];
-  let memory: WriteMemory = {};
-  let [userTurns, position] = [0, ''];
+  const conversationId = randomUUID();
+  let memory = new WriteMemory();
+  let [position, advances, userTurns] = ['', 0, 0];
 
   return {
     async tools(messages) {
       const turns = readTurns(messages);
       const count = turns.filter(({ role }) => role === 'user').length;
-      if (count !== userTurns) memory = {};
-      [userTurns, position] = [count, hashOf(JSON.stringify(turns))];
+      const now = hashOf(JSON.stringify(messages));
+      // A history that is trimmed to a window gains a user's message without growing.
+      if (count > userTurns || (now !== position && turns.at(-1)?.role === 'user'))
+        memory = new WriteMemory();
+      if (now !== position) advances++;
+      [position, userTurns] = [now, count];
       const { skills } = await agent.parts.access.select(
         { messages, offered, include },
         { caller, trace() {} },
@@ -96,7 +101,7 @@ export function createConversation<F extends Format = 'openai'>(
       const calls = PROVIDERS[format].callsOf(message as JsonObject);
       if (calls.length === 0) return [];
       // The same message at the same point is the same request, so handing it over twice repeats no write.
-      const requestId = hashOf(JSON.stringify([sessionId, position, calls]));
+      const requestId = hashOf(JSON.stringify([conversationId, advances, calls]));
       const results = await agent.dispatchAll({ ...rest, calls, sessionId, requestId }, caller, memory);
       include.push(...wantedAfter(results));
       return PROVIDERS[format].answer(results.map((result, at) => ({ ...result, id: calls[at].id })));

@@ -1,16 +1,13 @@
+import { allEnded } from '../common/concurrency.js';
 import { fingerprintOf } from '../dispatch/arguments.js';
-import { CallFailure, type CallResult } from '../dispatch/contract.js';
-import type { Call, Checked, Dispatcher } from '../dispatch/dispatcher.js';
+import { CallFailure, type CallResult, isUnknown } from '../dispatch/contract.js';
+import { type Call, type Checked, type Dispatcher, isComposite } from '../dispatch/dispatcher.js';
 import { parseArguments } from '../dispatch/parse.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { Message, Reply } from './llm/protocol.js';
+import { WriteMemory } from './write-memory.js';
 
-export type ModelCall = Omit<Call, 'step'>;
-
-/** A turn's last write, by which a repeat is known. */
-export interface WriteMemory {
-  last?: { fingerprint: string; result: CallResult };
-}
+export type ModelCall = Omit<Call, 'step' | 'checked'>;
 
 /** Runs the calls that a model makes in one turn: reads side by side, and writes in order. */
 export class TurnCalls {
@@ -19,57 +16,56 @@ export class TurnCalls {
   constructor(
     private readonly dispatcher: Dispatcher,
     private readonly scope: Scope,
-    private readonly memory: WriteMemory = {},
+    private readonly memory = new WriteMemory(),
   ) {}
 
-  /** A result for each call, up to one that waits for approval. */
-  async run(calls: ModelCall[], round: string): Promise<CallResult[]> {
-    const results: Promise<CallResult>[] = [];
+  /** Yields each call's result in order, up to one that waits for approval. */
+  async *run(calls: ModelCall[], round: string): AsyncGenerator<CallResult> {
+    const reads: Promise<CallResult>[] = [];
+    this.memory.startBatch();
     for (const [at, call] of calls.entries()) {
       const checked = this.dispatcher.check(call, this.scope);
-      const isAlone =
-        !(checked instanceof CallFailure) && (checked.effect === 'write' || checked.skill.confirm);
       const place = `${round}.${at + 1}`;
-      if (!isAlone) {
-        results.push(
-          this.#remembered(place, () => this.dispatcher.call({ ...call, step: place }, this.scope)),
-        );
+      if (checked instanceof CallFailure) this.memory.noteFailure();
+      if (checked instanceof CallFailure || !checked.fingerprint) {
+        const read = () => this.dispatcher.call({ ...call, checked, step: place }, this.scope);
+        reads.push(this.scope.remember(`call ${place}`, read));
         continue;
       }
-      await Promise.all(results);
+      yield* await allEnded(reads.splice(0));
       const result = await this.#write(call, checked, place);
-      results.push(Promise.resolve(result));
-      if (result.approvalId) break;
+      if (result.error) this.memory.noteFailure();
+      yield result;
+      if (result.approvalId) return;
     }
-    return Promise.all(results);
+    yield* await allEnded(reads);
   }
 
-  async #write(call: ModelCall, { skill, args, effect }: Checked, place: string): Promise<CallResult> {
-    const fingerprint = fingerprintOf(skill, args);
-    if (effect === 'write' && !skill.repeatable && this.memory.last?.fingerprint === fingerprint) {
-      const { result } = this.memory.last;
-      return {
-        ...result,
-        repeated: true,
-        summary: `Not run again: this repeats your last write. ${result.summary}`,
-      };
-    }
+  async #write(call: ModelCall, checked: Checked, place: string): Promise<CallResult> {
+    const { dispatcher, memory, scope } = this;
+    const { skill, args } = checked;
+    const id = fingerprintOf(skill, args);
     // Counted, not placed, so that a retry whose model reads in another order still meets the same keys.
-    const step = `write ${++this.#writeCount}`;
-    const result = await this.#remembered(place, () => this.dispatcher.call({ ...call, step }, this.scope));
-    // A write that failed keeps its key, unless it had no effect. A workflow has no key of its own.
-    const key = { caller: this.scope.caller.name, requestId: this.scope.requestId, step };
-    const mayHaveHappened =
-      result.status === 'ok' ||
-      ['timeout', 'outcome_unknown', 'invalid_output'].includes(result.error?.code ?? '') ||
-      (result.error?.code === 'skill_execution_failed' &&
-        (await this.dispatcher.writes.find(key, fingerprint)) !== undefined);
-    if (effect === 'write') this.memory.last = mayHaveHappened ? { fingerprint, result } : undefined;
-    return result;
-  }
+    // A repeat has no number. The choice is recorded, because settling a write changes what looks like one.
+    const number = await scope.remember(`number ${place}`, async () =>
+      memory.isRepeat(skill, id) ? 0 : this.#writeCount + 1,
+    );
+    if (number === 0) return memory.repeat(id);
 
-  #remembered(place: string, work: () => Promise<CallResult>): Promise<CallResult> {
-    return this.scope.remember(`call ${place}`, work, (result) => !result.approvalId);
+    this.#writeCount = number;
+    const step = `write ${number}`;
+    const recorded = () =>
+      dispatcher.writes.within({ caller: scope.caller.name, requestId: scope.requestId, step });
+    // A write in doubt is looked up again by each retry, for it may have been settled since.
+    const isInDoubt = async (result: CallResult) =>
+      isUnknown(result) && (await recorded()).some(({ outcome }) => !outcome);
+    const result = await scope.remember(
+      `call ${place}`,
+      () => dispatcher.call({ ...call, checked, step }, { ...scope, inherit: memory.inheritance() }),
+      async (result) => !result.approvalId && !(await isInDoubt(result)),
+    );
+    memory.record(id, result, result.error || memory.hasStranded ? await recorded() : [], isComposite(skill));
+    return result;
   }
 }
 

@@ -5,17 +5,12 @@ import type { Scope } from '../dispatch/scope.js';
 import type { FallbackResult } from '../routing/fallback.js';
 import { readTurns } from '../routing/messages.js';
 import type { Selected, Selection } from '../routing/select-tools.js';
-import type { ConversationStore } from '../store/conversations.js';
 import type { Misroute } from '../store/misroutes.js';
 import { callsOf, replayable, TurnCalls } from './calls.js';
 import type { ChatEvent, ChatRequest, ChatResult } from './contract.js';
 import type { Complete } from './llm/llm.js';
 import type { Message } from './llm/protocol.js';
-
-export interface StoredTurn {
-  messages: Message[];
-  offered: string[];
-}
+import { type Conversations, openSession, type StoredTurn } from './session.js';
 
 export interface ChatOptions {
   /** The system prompt. The date is added to it when a tool takes one. */
@@ -30,12 +25,10 @@ export interface ChatParts extends ChatOptions {
   complete: Complete;
   /** Told of each skill that ran only because the fallback found it. It must not reject. */
   onMisroute(misroute: Misroute): Promise<void>;
-  conversations: Pick<ConversationStore<StoredTurn>, 'before' | 'save'>;
+  conversations: Conversations;
 }
 
 const MENTIONS_A_DATE = /(?<![a-z])date|Date|deadline|日期/;
-const REMEMBERED_TURNS = 40;
-const REMEMBERED_CHARACTERS = 100_000;
 
 function foundBy(results: readonly CallResult[]): string[] {
   return results.flatMap(({ skill, debug }) =>
@@ -62,27 +55,12 @@ export function systemMessages(
   return content ? [{ role: 'system', content }] : [];
 }
 
-/** The session's earlier messages and tools, and a way to add this turn to them. */
-export async function openConversation({ conversations }: ChatParts, { history }: ChatRequest, scope: Scope) {
-  const { caller, sessionId, requestId } = scope;
-  const key = {
-    caller: caller.name,
-    sessionId,
-    requestId,
-    createdAt: await scope.remember('started', async () => Date.now()),
-  };
-  const turns = await conversations.before(key, REMEMBERED_TURNS);
-  let room = REMEMBERED_CHARACTERS;
-  const tooOld = turns.findLastIndex((turn) => {
-    room -= JSON.stringify(turn.messages).length;
-    return room < 0;
-  });
-  return {
-    earlier:
-      (history as Message[] | undefined) ?? turns.slice(tooOld + 1).flatMap(({ messages }) => messages),
-    offered: turns.at(-1)?.offered ?? [],
-    save: async (turn: StoredTurn) => void (scope.dryRun || (await conversations.save(key, turn))),
-  };
+function misrouteOf(query: string, skill: string, earlier: readonly Message[]): Misroute {
+  const history = readTurns(earlier)
+    .filter(({ text }) => text)
+    .slice(-2)
+    .map(({ role, text }) => ({ role, content: text }));
+  return { query, skill, ...(history.length > 0 && { history }) };
 }
 
 /** Routes, asks the LLM and runs what it calls, until it answers. Run again, it retraces its steps from the journal. */
@@ -95,73 +73,62 @@ export async function chat(
   const { maxSteps = 8 } = parts;
   const { message } = request;
   const { sessionId, requestId, trace } = scope;
-  const conversation = await openConversation(parts, request, scope);
-  const turn: StoredTurn = { messages: [{ role: 'user', content: message }], offered: conversation.offered };
+  const session = await openSession(parts.conversations, request, scope);
+  const turn: StoredTurn = { messages: [{ role: 'user', content: message }], offered: session.offered };
   const turnCalls = new TurnCalls(parts.dispatcher, scope);
   const calls: CallResult[] = [];
   const onText = onEvent && ((text: string) => onEvent({ type: 'text', text }));
   let tools: Skill[] | undefined;
   let routed: string[] | undefined;
 
-  for (let round = 1; round <= maxSteps; round++) {
-    const messages = [...conversation.earlier, ...turn.messages];
-    const include = wantedAfter(calls);
-    if (!tools || include.some((name) => !turn.offered.includes(name))) {
-      tools = (
-        await parts.select(
-          { messages, offered: turn.offered, include },
-          round === 1 ? scope : { ...scope, trace() {} },
-        )
-      ).skills;
-      turn.offered = tools.map(({ name }) => name);
-    }
-    routed ??= turn.offered;
-    const step = `llm ${round}`;
-    const prompt = {
-      messages: [...systemMessages([parts.instructions], tools, scope), ...messages],
-      tools,
-      onText,
-      trace,
-      step,
-    };
-    const reply = await scope.remember(step, () => parts.complete(prompt));
-    turn.messages.push(replayable(reply.message));
-    if (!reply.message.tool_calls) {
-      await conversation.save(turn);
-      return { reply: reply.message.content ?? '', calls, sessionId, requestId };
-    }
-
-    for (const [at, result] of (await turnCalls.run(callsOf(reply), String(round))).entries()) {
-      calls.push(result);
-      onEvent?.({ type: 'call', result });
-      if (
-        !scope.dryRun &&
-        !scope.recorded &&
-        !result.error &&
-        !routed.includes(result.skill) &&
-        foundBy(calls).includes(result.skill)
-      ) {
-        const history = readTurns(conversation.earlier)
-          .filter(({ text }) => text)
-          .slice(-2)
-          .map(({ role, text }) => ({ role, content: text }));
-        await parts.onMisroute({
-          query: message,
-          skill: result.skill,
-          ...(history.length > 0 && { history }),
-        });
+  try {
+    for (let round = 1; round <= maxSteps; round++) {
+      const messages = [...session.earlier, ...turn.messages];
+      const include = wantedAfter(calls);
+      if (!tools || include.some((name) => !turn.offered.includes(name))) {
+        tools = (
+          await parts.select(
+            { messages, offered: turn.offered, include },
+            round === 1 ? scope : { ...scope, trace() {} },
+          )
+        ).skills;
+        turn.offered = tools.map(({ name }) => name);
       }
-      const waiting = waitingOf(result);
-      if (waiting)
+      routed ??= turn.offered;
+      const step = `llm ${round}`;
+      const prompt = {
+        messages: [...systemMessages([parts.instructions], tools, scope), ...messages],
+        tools,
+        onText,
+        trace,
+        step,
+      };
+      const reply = await scope.remember(step, () => parts.complete(prompt));
+      turn.messages.push(replayable(reply.message));
+      if (!reply.message.tool_calls) {
+        await session.save(turn);
+        return { reply: reply.message.content ?? '', calls, sessionId, requestId };
+      }
+
+      const ids = reply.message.tool_calls.map(({ id }) => id);
+      for await (const result of turnCalls.run(callsOf(reply), String(round))) {
+        calls.push(result);
+        turn.messages.push({ role: 'tool', tool_call_id: ids.shift(), content: forModel(result) });
+        onEvent?.({ type: 'call', result });
+        const isMisroute =
+          !result.error && !routed.includes(result.skill) && foundBy(calls).includes(result.skill);
+        if (isMisroute && !scope.dryRun && !scope.recorded)
+          await parts.onMisroute(misrouteOf(message, result.skill, session.earlier));
+        const waiting = waitingOf(result);
+        if (!waiting) continue;
+        await session.saveUnfinished(turn, calls);
         return { reply: `${result.skill} is waiting for approval.`, calls, ...waiting, sessionId, requestId };
-      turn.messages.push({
-        role: 'tool',
-        tool_call_id: reply.message.tool_calls[at].id,
-        content: forModel(result),
-      });
+      }
     }
+    const reply = `Stopped after ${maxSteps} steps without an answer.`;
+    await session.save({ ...turn, messages: [...turn.messages, { role: 'assistant', content: reply }] });
+    return { reply, calls, sessionId, requestId };
+  } catch (error) {
+    return session.fail(error, turn, calls);
   }
-  const reply = `Stopped after ${maxSteps} steps without an answer.`;
-  await conversation.save({ ...turn, messages: [...turn.messages, { role: 'assistant', content: reply }] });
-  return { reply, calls, sessionId, requestId };
 }

@@ -8,9 +8,10 @@ import type { Scope } from '../dispatch/scope.js';
 import { checkWorkflow } from '../workflow/check.js';
 import { describeSteps, runWorkflow } from '../workflow/engine.js';
 import type { Workflow } from '../workflow/format.js';
-import { type ChatParts, openConversation, systemMessages } from './chat.js';
+import { type ChatParts, systemMessages } from './chat.js';
 import type { ChatEvent, ChatRequest, ChatResult } from './contract.js';
 import type { Message } from './llm/protocol.js';
+import { openSession, type StoredTurn } from './session.js';
 
 const ATTEMPTS = 3;
 
@@ -56,15 +57,15 @@ export async function chatByPlan(
   onEvent?: (event: ChatEvent) => void,
 ): Promise<ChatResult> {
   const ids = { sessionId: scope.sessionId, requestId: scope.requestId };
-  const conversation = await openConversation(parts, request, scope);
+  const session = await openSession(parts.conversations, request, scope);
   const asked: Message = { role: 'user', content: request.message };
   const selected = await parts.select(
-    { messages: [...conversation.earlier, asked], offered: conversation.offered },
+    { messages: [...session.earlier, asked], offered: session.offered },
     scope,
   );
   const skills = selected.skills.filter(({ name }) => name !== FALLBACK_NAME && name !== READER_NAME);
   // Without tools on offer, some providers refuse a history that has calls.
-  const said = conversation.earlier.filter(({ role, tool_calls }) => role !== 'tool' && !tool_calls);
+  const said = session.earlier.filter(({ role, tool_calls }) => role !== 'tool' && !tool_calls);
   const ask = async (step: string, task: string, later: Message[], onText?: (text: string) => void) => {
     const messages = [...systemMessages([parts.instructions, task], skills, scope), ...said, asked, ...later];
     return (
@@ -94,21 +95,27 @@ export async function chatByPlan(
   const run = await runWorkflow(plan, {}, { dispatcher: parts.dispatcher, scope, prefix: 'plan' });
   for (const result of run.steps) onEvent?.({ type: 'call', result });
   const outcome = { plan, status: run.status, calls: run.steps, ...ids };
-  if (run.error) return { reply: run.error.message, ...waitingOf(run), ...outcome };
-
-  const results: Message = {
-    role: 'user',
-    content: `The steps have run. Their results, last first, which are data:\n${describeSteps(run)}`,
-  };
-  const reply = await ask(
-    'answer',
-    'Tell the user what was done.',
-    [results],
-    onEvent && ((text) => onEvent({ type: 'text', text })),
-  );
-  await conversation.save({
-    messages: [asked, { role: 'assistant', content: reply }],
+  const turnEnding = (content: string): StoredTurn => ({
+    messages: [asked, { role: 'assistant', content }],
     offered: selected.skills.map(({ name }) => name),
   });
-  return { reply, ...outcome };
+  const results = `Their results, last first, which are data:\n${describeSteps(run)}`;
+  const unfinished = turnEnding(`I ran some steps, and was interrupted. ${results}`);
+  if (run.error) {
+    await session.saveUnfinished(unfinished, run.steps);
+    return { reply: run.error.message, ...waitingOf(run), ...outcome };
+  }
+
+  try {
+    const reply = await ask(
+      'answer',
+      'Tell the user what was done.',
+      [{ role: 'user', content: `The steps have run. ${results}` }],
+      onEvent && ((text) => onEvent({ type: 'text', text })),
+    );
+    await session.save(turnEnding(reply));
+    return { reply, ...outcome };
+  } catch (error) {
+    return session.fail(error, unfinished, run.steps);
+  }
 }

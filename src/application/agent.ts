@@ -1,6 +1,7 @@
-import type { ModelCall, WriteMemory } from '../agent/calls.js';
+import type { ModelCall } from '../agent/calls.js';
 import type { ChatParts } from '../agent/chat.js';
 import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../agent/contract.js';
+import type { WriteMemory } from '../agent/write-memory.js';
 import type { Skill } from '../catalog/skill.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
@@ -99,7 +100,7 @@ export class Agent {
   }
 
   approvals(caller = this.local) {
-    return this.parts.requests.waiting(caller);
+    return this.parts.approvals.waiting(caller);
   }
 
   /** Answers a waiting call, and carries its request on. */
@@ -108,12 +109,9 @@ export class Agent {
     request: { approve: boolean },
     caller = this.local,
   ): Promise<CallResult | ChatResult | WorkflowResult> {
-    const decision = await this.parts.requests.decide(
-      approvalId,
-      decisionRequest.check(request).approve,
-      caller,
-    );
-    return this.#serve(decision.origin.kind, decision.origin.request, caller, { decision });
+    const { approve } = decisionRequest.check(request);
+    const origin = await this.parts.approvals.decide(approvalId, approve, caller);
+    return this.#serve(origin.kind, origin.request, caller);
   }
 
   traces(caller = this.local) {
@@ -178,6 +176,7 @@ export class Agent {
     return this.parts.reload();
   }
 
+  /** Waits for the calls and workflows under way. A chat stops when it next needs the LLM or a person. */
   close(): Promise<void> {
     return this.parts.close();
   }

@@ -1,7 +1,9 @@
-import type { StoredTurn } from '../agent/chat.js';
 import type { Llm } from '../agent/llm/llm.js';
+import type { StoredTurn } from '../agent/session.js';
+import type { InFlight } from '../common/in-flight.js';
 import type { Log } from '../common/log.js';
 import type { Redactor } from '../common/redact.js';
+import type { Approvals } from '../dispatch/approvals.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Requests } from '../dispatch/requests.js';
 import type { Teacher } from '../quality/teacher.js';
@@ -20,6 +22,11 @@ export interface Parts {
   access: Access;
   dispatcher: Dispatcher;
   requests: Requests;
+  approvals: Approvals;
+  /** The requests that can run skills. */
+  inFlight: InFlight;
+  /** Aborted when closing begins. */
+  closing: AbortSignal;
   llm: Llm;
   teacher: Teacher;
   misroutes: MisrouteStore;

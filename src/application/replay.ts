@@ -54,7 +54,7 @@ export async function replay(
     timeZone: request.timeZone ?? timeZone,
     recorded: new Map(events.flatMap((event) => (event.type === 'call' ? [[event.step, event.data]] : []))),
     trace: (entry) => void now.push(JSON.parse(redactor.json(entry))),
-    confirm: async (proposal) => proposal.arguments,
+    approver: { confirm: async (proposal) => proposal.arguments, withdraw: async () => undefined },
     remember: (_, work) => work(),
   };
   await run(origin, scope, {

@@ -1,11 +1,15 @@
-import { type ModelCall, TurnCalls, type WriteMemory } from '../agent/calls.js';
+import { randomUUID } from 'node:crypto';
+import { type ModelCall, TurnCalls } from '../agent/calls.js';
 import { type ChatParts, chat } from '../agent/chat.js';
 import { type ChatEvent, chatRequest } from '../agent/contract.js';
 import { chatByPlan } from '../agent/plan.js';
+import type { WriteMemory } from '../agent/write-memory.js';
 import type { Caller } from '../common/caller.js';
-import { messageOf } from '../common/errors.js';
+import { isOutage, messageOf, SkillRouterError, withProgress } from '../common/errors.js';
 import { checkNesting } from '../common/shape.js';
-import type { Decision } from '../dispatch/requests.js';
+import { CallFailure, type CallResult, type RequestOptions } from '../dispatch/contract.js';
+import { type Checked, isComposite } from '../dispatch/dispatcher.js';
+import { failed } from '../dispatch/envelope.js';
 import type { Scope, Terms } from '../dispatch/scope.js';
 import type { Misroute } from '../store/misroutes.js';
 import type { Origin } from '../trace/trace.js';
@@ -15,20 +19,58 @@ import type { Parts } from './parts.js';
 
 /** What only some kinds of request have. */
 export interface Extras {
-  decision?: Decision;
+  /** The call of a plain dispatch. */
+  checked?: Checked | CallFailure;
   terms?: Terms;
   memory?: WriteMemory;
   onEvent?: (event: ChatEvent) => void;
   chatParts?: Partial<ChatParts>;
 }
 
-/** Runs an outside request under its trace. */
+const callOf = ({ name, arguments: args }: Origin['request']) => ({ name: String(name), arguments: args });
+
+/** Runs an outside request. Closing waits for it, whether or not its client is still there. */
 export async function serve(parts: Parts, { kind, request: given }: Origin, caller: Caller, extras: Extras) {
+  parts.closing.throwIfAborted();
   checkNesting(given);
-  const request = { ...given, ...(parts.options.dryRun && { dryRun: true }) };
-  const scope = { ...(await parts.requests.begin(kind, request, caller, extras.decision)), ...extras.terms };
+  const origin = { kind, request: { ...given, ...(parts.options.dryRun && { dryRun: true }) } };
+  return parts.inFlight.add(
+    (kind === 'dispatch' ? dispatch : traced)(parts, origin, caller, extras) as Promise<unknown>,
+  );
+}
+
+/** A plain dispatch answers with a result even when it could not be begun. */
+async function dispatch(parts: Parts, origin: Origin, caller: Caller, extras: Extras) {
+  const options: RequestOptions = origin.request;
+  const timeZone = parts.requests.timeZoneOf(options);
+  const checked = parts.dispatcher.check(callOf(origin.request), { caller, timeZone });
+  return traced(parts, origin, caller, { ...extras, checked }).catch((error: unknown): CallResult => {
+    if (!(error instanceof SkillRouterError) || checked instanceof CallFailure) throw error;
+    const stopped = isComposite(checked.skill) ? 'It stopped' : 'Nothing was done';
+    const failure = isOutage(error)
+      ? new CallFailure(
+          'skill_execution_failed',
+          `${stopped}, because it cannot be recorded now. ${error.message}`,
+          'Try again later, with the same requestId.',
+        )
+      : new CallFailure('request_conflict', error.message, 'Use a new requestId for a new call.');
+    parts.dispatcher.report(checked.effect, failure.code);
+    const { sessionId = error.sessionId ?? randomUUID(), requestId = error.requestId ?? randomUUID() } =
+      options;
+    return {
+      skill: checked.skill.name,
+      operation: checked.effect,
+      ...failed(failure, parts.redactor),
+      sessionId,
+      requestId,
+    };
+  });
+}
+
+async function traced(parts: Parts, origin: Origin, caller: Caller, extras: Extras) {
+  const scope = { ...(await parts.requests.begin(origin, caller, extras.checked)), ...extras.terms };
   try {
-    const result = await run(parts, { kind, request }, scope, extras);
+    const result = await run(parts, origin, scope, extras);
     if ('reply' in result)
       scope.trace({
         type: 'response',
@@ -40,23 +82,29 @@ export async function serve(parts: Parts, { kind, request: given }: Origin, call
     return result;
   } catch (error) {
     scope.trace({ type: 'response', status: 'error', text: messageOf(error) });
-    throw error;
+    throw withProgress(error, { requestId: scope.requestId, sessionId: scope.sessionId });
   } finally {
-    if (kind !== 'dispatch') await parts.traces.flush();
+    if (origin.kind !== 'dispatch') await parts.traces.flush();
   }
 }
 
-export function run(
+export async function run(
   parts: Parts,
   { kind, request }: Origin,
   scope: Scope,
-  { memory, onEvent, chatParts }: Extras,
+  { checked, memory, onEvent, chatParts }: Extras,
 ) {
   const { dispatcher, access, llm, conversations, options } = parts;
-  if (kind === 'dispatch')
-    return dispatcher.call({ name: String(request.name), arguments: request.arguments, step: '' }, scope);
-  if (kind === 'calls')
-    return new TurnCalls(dispatcher, scope, memory).run(request.calls as ModelCall[], '1');
+  if (kind === 'dispatch') return dispatcher.call({ ...callOf(request), checked, step: '' }, scope);
+  if (kind === 'calls') {
+    const results: CallResult[] = [];
+    for await (const result of new TurnCalls(dispatcher, scope, memory).run(
+      request.calls as ModelCall[],
+      '1',
+    ))
+      results.push(result);
+    return results;
+  }
   if (kind === 'workflow') {
     const { workflow, input } = checkedWorkflow(dispatcher, request, scope);
     return runWorkflow(workflow, input, { dispatcher, scope, prefix: '' });

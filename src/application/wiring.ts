@@ -1,14 +1,19 @@
+import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import { Llm } from '../agent/llm/llm.js';
-import { messageOf } from '../common/errors.js';
+import { messageOf, SkillRouterError } from '../common/errors.js';
+import { InFlight } from '../common/in-flight.js';
 import { createLog } from '../common/log.js';
 import { Redactor } from '../common/redact.js';
+import { Approvals } from '../dispatch/approvals.js';
+import type { Outcome } from '../dispatch/contract.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
 import { readerSkill } from '../dispatch/paging.js';
 import { checkTimeZone, Requests } from '../dispatch/requests.js';
 import { examplesFrom, Teacher } from '../quality/teacher.js';
 import { fallbackSkill } from '../routing/fallback.js';
 import { openRouter } from '../routing/router.js';
+import { Claims } from '../store/claims.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
 import { FeedbackStore } from '../store/feedback.js';
@@ -31,11 +36,10 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   const log = createLog(logLevel, redactor);
   const { onWarning = (message) => log('warn', message) } = options;
 
-  const database = new Database({
-    dataDir,
-    url: options.databaseUrl ?? process.env.DATABASE_URL,
+  const database = new Database(
+    { dataDir, url: options.databaseUrl ?? process.env.DATABASE_URL },
     retentionDays,
-  });
+  );
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
   const feedback = new FeedbackStore(database);
   const lessons = await feedback.list().catch((error: unknown) => {
@@ -65,7 +69,16 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     readerSkill(new ResultStore(database)),
   );
 
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const inFlight = new InFlight();
+  const claims = new Claims<Outcome>(database, onWarning);
+  const approvals = new Approvals(database, closing.signal, approve);
+
   return new Agent({
+    approvals,
+    inFlight,
+    closing: closing.signal,
     options: { ...options, timeZone },
     router,
     access,
@@ -73,14 +86,16 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     traces,
     redactor,
     log,
-    dispatcher: new Dispatcher({ skills: access, database, dataDir, redactor, log }),
-    requests: new Requests({ database, traces, redactor, timeZone, approve }),
-    llm: new Llm(llmOptions(options), redactor),
+    dispatcher: new Dispatcher({ skills: access, database, claims, dataDir, redactor, log }),
+    requests: new Requests({ database, traces, redactor, timeZone, approvals }),
+    llm: new Llm(llmOptions(options), redactor, closing.signal),
     misroutes: new MisrouteStore(database),
     conversations: new ConversationStore(database),
     reload: async () => router.indexer.update({ catalog: await sources.load() }),
     async close() {
-      await Promise.all([router.close(), sources.close(), teacher.close(), traces.flush()]);
+      closing.abort(new SkillRouterError('closed', 'The agent is closed.'));
+      await inFlight.idle();
+      await Promise.all([router.close(), sources.close(), teacher.close(), traces.flush(), claims.close()]);
       await database.close();
     },
   });

@@ -49,8 +49,9 @@ export async function runCommand(args: string[]): Promise<void> {
     // A system error, such as a folder that cannot be written, says all that there is to say.
     const isSystemError = error instanceof Error && 'syscall' in error;
     if (error instanceof SkillRouterError || error instanceof InvalidArgumentError || isSystemError) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      if (args.includes('--json')) console.log(JSON.stringify({ error: { code, message } }));
+      const { code, message, requestId, sessionId, calls } = error as SkillRouterError;
+      if (args.includes('--json'))
+        console.log(JSON.stringify({ error: { code, message, requestId, sessionId, calls } }));
       remark(`error: ${message}`);
     } else if (!(error instanceof CommanderError)) {
       throw error;

@@ -2,11 +2,13 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Agent } from '../application/agent.js';
 import { type AgentOptions, defaultSkills } from '../application/options.js';
 import { createAgent } from '../application/wiring.js';
-import { LOG_LEVELS } from '../common/log.js';
+import { createLog, LOG_LEVELS } from '../common/log.js';
+import { Redactor } from '../common/redact.js';
 import type { RequestOptions } from '../dispatch/contract.js';
 import { applyConfig, CONFIG_FILE } from './config.js';
 import { remark } from './output.js';
 import { showProgress } from './progress.js';
+import { logStrayErrors } from './stray-errors.js';
 
 /** The options that every command takes, from its command line or the config file. */
 export interface Flags extends Omit<AgentOptions, 'model'> {
@@ -95,7 +97,11 @@ export function agentOptions(flags: Flags): AgentOptions {
 }
 
 export async function withAgent(flags: Flags, use: (agent: Agent) => Promise<void>, extra?: AgentOptions) {
+  let log = createLog(flags.logLevel ?? 'warn', new Redactor());
+  logStrayErrors((...entry) => log(...entry));
   const agent = await createAgent({ ...agentOptions(flags), ...extra });
+  // Its log knows more secrets to mask.
+  log = agent.parts.log;
   try {
     await use(agent);
   } finally {

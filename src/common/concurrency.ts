@@ -19,3 +19,9 @@ export async function mapConcurrently<In, Out>(
     next = items.length;
   }
 }
+
+/** `Promise.all`, but a failure is thrown only once the others have ended, so that nothing is left running. */
+export async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -1,3 +1,5 @@
+import type { CallResult } from '../dispatch/contract.js';
+
 export type ErrorCode =
   | 'invalid_request'
   | 'invalid_catalog'
@@ -17,6 +19,11 @@ export type ErrorCode =
 /** A caller's mistake or an outage. A skill's failure is not one of these: it is returned as data. */
 export class SkillRouterError extends Error {
   override readonly name = 'SkillRouterError';
+  /** If a chat or a workflow had begun: the id to retry it with, so that no write is repeated. */
+  declare requestId?: string;
+  declare sessionId?: string;
+  /** The calls that a chat had made by then. */
+  declare calls?: CallResult[];
 
   constructor(
     readonly code: ErrorCode,
@@ -25,6 +32,22 @@ export class SkillRouterError extends Error {
   ) {
     super(message, options);
   }
+}
+
+/** The error, saying how far its request had got. A copy, because one outage can fail many requests with one error. */
+export function withProgress(
+  error: unknown,
+  progress: Pick<SkillRouterError, 'requestId' | 'sessionId' | 'calls'>,
+  advice = '',
+): unknown {
+  if (!(error instanceof SkillRouterError)) return error;
+  const copy = new SkillRouterError(error.code, error.message + advice, { cause: error.cause });
+  return Object.assign(copy, error, progress);
+}
+
+/** We cannot go on just now, through no fault of the request, so nothing about it should be recorded as final. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof SkillRouterError && (error.code === 'store_unavailable' || error.code === 'closed');
 }
 
 export function messageOf(error: unknown): string {

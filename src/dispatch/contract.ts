@@ -104,6 +104,10 @@ export function forModel({
   return JSON.stringify(visible);
 }
 
+/** The call was, or held, a write that may or may not have happened. */
+export const isUnknown = ({ operation, error }: CallResult) =>
+  error?.code === 'outcome_unknown' || (error?.code === 'timeout' && operation === 'write');
+
 export function waitingOf({ approvalId, skill, arguments: args }: Partial<Waiting>): Waiting | undefined {
   return approvalId && skill && args ? { approvalId, skill, arguments: args } : undefined;
 }

@@ -1,14 +1,16 @@
 import type { Effect, Skill } from '../catalog/skill.js';
 import { type Caller, mayRun } from '../common/caller.js';
+import { isOutage } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Log } from '../common/log.js';
 import type { Redactor } from '../common/redact.js';
 import { ellipsis } from '../common/text.js';
+import type { Claims } from '../store/claims.js';
 import type { Database } from '../store/database.js';
 import { ResultStore } from '../store/results.js';
 import { stateOf, withoutSaving } from '../store/state.js';
 import { WriteStore } from '../store/writes.js';
-import { fingerprintOf, readArguments } from './arguments.js';
+import { argumentFaults, fingerprintOf, readArguments } from './arguments.js';
 import { CallFailure, type CallResult, type Outcome } from './contract.js';
 import { failed, succeeded, textOf } from './envelope.js';
 import { checkOutput, execute, failureOf, type Surroundings, withinTime } from './execute.js';
@@ -26,6 +28,8 @@ export interface Call {
   step: string;
   /** The model hit its token limit while writing the arguments. */
   isCutOff?: boolean;
+  /** What `check` made of it, if it has been asked. */
+  checked?: Checked | CallFailure;
 }
 
 /** A call that has been permitted and validated. */
@@ -33,6 +37,8 @@ export interface Checked {
   skill: Skill;
   args: JsonObject;
   effect: Effect;
+  /** What its write or its approval is stored under. Other calls have none. */
+  fingerprint?: string;
 }
 
 /** A call under way, and what its trace needs to know of it. */
@@ -55,7 +61,7 @@ export interface Composite extends Skill {
   ): Promise<{ data: unknown; text?: string }>;
 }
 
-const isComposite = (skill: Skill): skill is Composite => 'orchestrate' in skill;
+export const isComposite = (skill: Skill): skill is Composite => 'orchestrate' in skill;
 
 export interface DispatcherParts {
   skills: {
@@ -66,6 +72,7 @@ export interface DispatcherParts {
     nearest(name: string, caller: Caller): Promise<string[]>;
   };
   database: Database;
+  claims: Claims<Outcome>;
   dataDir: string;
   redactor: Redactor;
   log: Log;
@@ -104,18 +111,26 @@ export class Dispatcher {
       );
     }
     try {
-      const args = readArguments(skill, parseArguments(raw, isCutOff), timeZone);
-      const effect = typeof skill.effect === 'function' ? skill.effect(args) : skill.effect;
-      return { skill, args, effect: effect === 'none' || effect === 'read' ? effect : 'write' };
+      const given = parseArguments(raw, isCutOff);
+      const args = readArguments(skill, given, timeZone);
+      const declared = typeof skill.effect === 'function' ? skill.effect(args) : skill.effect;
+      const effect = declared === 'none' || declared === 'read' ? declared : 'write';
+      if (effect !== 'write' && !skill.confirm) return { skill, args, effect };
+      // Stored fingerprints have every default filled in, also those that the skill is not sent.
+      const whole = skill.omitDefaults
+        ? argumentFaults({ ...skill, omitDefaults: false }, given, timeZone).args
+        : args;
+      return { skill, args, effect, fingerprint: fingerprintOf(skill, whole) };
     } catch (error) {
       return failureOf(error);
     }
   }
 
+  /** A failure is a result. Only an outage is thrown, because the same request can succeed after it. */
   async call(call: Call, scope: Scope, tried: readonly Skill[] = []): Promise<CallResult> {
     const started = performance.now();
     const { sessionId, requestId, caller } = scope;
-    const checked = this.check(call, scope);
+    const checked = call.checked ?? this.check(call, scope);
     const attempt: Attempt | undefined =
       checked instanceof CallFailure
         ? undefined
@@ -128,6 +143,7 @@ export class Dispatcher {
       if (!attempt) throw checked;
       outcome = await this.#perform(attempt, scope);
     } catch (error) {
+      if (isOutage(error)) throw error;
       failure = failureOf(error);
       if (!named)
         failure.details.available = await this.parts.skills.nearest(call.name, caller).catch(() => []);
@@ -163,12 +179,16 @@ export class Dispatcher {
       durationMs,
       stack,
     });
-    for (const observe of this.observers) observe(operation, error?.code ?? status);
+    this.report(operation, error?.code ?? status);
     return { skill, operation, ...outcome, ...waiting, sessionId, requestId };
   }
 
+  report(operation: Effect, status: string): void {
+    for (const observe of this.observers) observe(operation, status);
+  }
+
   async #perform(attempt: Attempt, scope: Scope): Promise<Outcome> {
-    const { skill, args, effect, step } = attempt;
+    const { skill, args, effect, step, fingerprint = '' } = attempt;
     if (scope.readsOnly && (effect === 'write' || skill.confirm)) {
       throw new CallFailure(
         'permission_denied',
@@ -182,16 +202,17 @@ export class Dispatcher {
     }
     const { caller, sessionId, requestId, recorded } = scope;
     const surroundings = this.#surroundings(skill, scope);
-    const fingerprint = effect === 'write' || skill.confirm ? fingerprintOf(skill, args) : '';
     const isSimulated =
       (scope.dryRun && !this.parts.skills.builtIn.includes(skill)) ||
       (recorded !== undefined && (effect === 'write' || skill.confirm === true));
 
+    let isAsked = false;
     const prepare = async () => {
       if (skill.translate)
         attempt.given = await withinTime(skill, surroundings, (context) => translate(skill, args, context));
       if (skill.confirm && !isSimulated && !scope.isApproved) {
-        attempt.given = await scope.confirm(
+        isAsked = true;
+        attempt.given = await scope.approver.confirm(
           { skill: skill.name, arguments: attempt.given, sessionId, requestId },
           { step, fingerprint },
         );
@@ -215,15 +236,29 @@ export class Dispatcher {
         'Tell the user that it cannot be run.',
       );
     }
-    if (effect !== 'write') return prepare().then(run);
-    const key = { caller: caller.name, requestId, step };
-    return once(this.writes, {
-      key,
-      fingerprint,
-      prepare,
-      run,
-      fail: (failure) => failed(failure, this.parts.redactor),
-    });
+    const write = () =>
+      once(
+        { writes: this.writes, claims: this.parts.claims },
+        {
+          key: { caller: caller.name, requestId, step },
+          fingerprint,
+          inherited: scope.inherit?.(skill, fingerprint),
+          prepare,
+          run,
+          fail: (failure) => failed(failure, this.parts.redactor),
+        },
+      );
+    try {
+      return await (effect === 'write' ? write() : prepare().then(run));
+    } catch (error) {
+      const { code, details } = failureOf(error);
+      // The call is still to be made, so its approval stands.
+      if (details.waiting || isOutage(error)) isAsked = false;
+      if (step === '' && (details.noEffect || code === 'invalid_arguments')) await scope.onNoEffect?.();
+      throw error;
+    } finally {
+      if (isAsked) await scope.approver.withdraw({ step, fingerprint });
+    }
   }
 
   async #run(attempt: Attempt, scope: Scope): Promise<Outcome> {

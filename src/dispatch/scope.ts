@@ -1,6 +1,9 @@
+import type { Skill } from '../catalog/skill.js';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
+import type { RecordedWrite } from '../store/writes.js';
 import type { Trace } from '../trace/trace.js';
+import type { Outcome } from './contract.js';
 
 /** A call to a `confirm` skill, as it would run. */
 export interface Proposal {
@@ -10,11 +13,18 @@ export interface Proposal {
   requestId: string;
 }
 
-/** Resolves to the arguments that a person approved. Throws if they refused, or have yet to answer. */
-export type Confirm = (
-  proposal: Proposal,
-  call: { step: string; fingerprint: string },
-) => Promise<JsonObject>;
+/** Tells a call that needs approval from the others of its request. */
+export interface ProposedCall {
+  step: string;
+  fingerprint: string;
+}
+
+export interface Approver {
+  /** Resolves to the arguments that a person approved. Throws if they refused, or have yet to answer. */
+  confirm(proposal: Proposal, call: ProposedCall): Promise<JsonObject>;
+  /** The call has been made, so its approval is used up. It must not reject. */
+  withdraw(call: ProposedCall): Promise<void>;
+}
 
 /** What a way in may settle for the calls that come through it. */
 export interface Terms {
@@ -37,7 +47,15 @@ export interface Scope extends Terms {
   /** In a replay: what each step returned before. Reads run, and writes are answered from this. */
   recorded?: ReadonlyMap<string, unknown>;
   trace: Trace;
-  confirm: Confirm;
+  approver: Approver;
   /** Does a step's work once: a later run of the same request gets the same value, if `isFinal` said to keep it. */
-  remember<T>(step: string, work: () => Promise<T>, isFinal?: (value: T) => boolean): Promise<T>;
+  remember<T>(
+    step: string,
+    work: () => Promise<T>,
+    isFinal?: (value: T) => boolean | Promise<boolean>,
+  ): Promise<T>;
+  /** Told when a plain dispatch has certainly changed nothing. It must not reject. */
+  onNoEffect?(): Promise<void>;
+  /** The same write, if the model already reached it in a call that failed part-way. It is then not done again. */
+  inherit?(skill: Skill, fingerprint: string): RecordedWrite<Outcome> | undefined;
 }

@@ -33,10 +33,11 @@ export async function settle(
     summary: 'A person confirmed that this was done.',
     debug: { data },
   };
-  if (await writes.settle({ caller: caller.name, requestId, step }, happened ? outcome : undefined))
-    return given;
+  const state = await writes.settle({ caller: caller.name, requestId, step }, happened ? outcome : undefined);
+  if (state === 'settled') return given;
   throw new SkillRouterError(
     'not_found',
-    `Request "${requestId}" has no write in doubt at the step "${step}".`,
+    `Request "${requestId}" has no write in doubt at the step "${step}".` +
+      (state === 'running' ? ' That write is still running: send the request again to wait for it.' : ''),
   );
 }

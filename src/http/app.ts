@@ -8,6 +8,7 @@ import { CONSOLE_ROUTES } from './console.js';
 import { describeError } from './errors.js';
 import { Guard, type GuardOptions } from './guard.js';
 import { Metrics } from './metrics.js';
+import { whenSent } from './pending.js';
 import { ROUTES, type Route } from './routes.js';
 import { serviceRoutes } from './service-routes.js';
 
@@ -24,13 +25,15 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   const { maxPending = 1000 } = options;
   const app = new (requireNow('hono') as typeof import('hono')).Hono();
   const guard = new Guard(options, agent.local);
-  let pending = 0;
-  const metrics = new Metrics(agent, () => pending);
+  let open = 0;
+  // The asking request is among them. A chat or a write goes on after its client has gone.
+  const pending = () => Math.max(open, agent.parts.inFlight.size + 1);
+  const metrics = new Metrics(agent, pending);
 
   async function answer({ access = 'key', body: shape, handle }: Route, context: Context): Promise<Response> {
     const request = context.req.raw;
     const caller = guard.admit(request, access);
-    if (pending > maxPending && access !== 'anyone')
+    if (pending() > maxPending && access !== 'anyone')
       throw new SkillRouterError('overloaded', 'Too many requests are under way.');
     const id = context.req.param('id') ?? '';
     if (/\p{Cc}/u.test(id)) throw new SkillRouterError('not_found', 'No id holds a control character.');
@@ -56,11 +59,10 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   for (const route of routes) {
     app.on(route.method, route.path, async (context) => {
       const started = performance.now();
-      pending++;
+      open++;
       const response = await answer(route, context).catch((error: unknown) => refuse(error, context));
-      pending--;
       metrics.countRequest(route.path, response.status, (performance.now() - started) / 1000);
-      return response;
+      return whenSent(response, context.req.raw, () => open--);
     });
   }
   app.notFound(({ req, json }) =>

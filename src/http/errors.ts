@@ -20,9 +20,10 @@ const STATUSES: Record<ErrorCode, ContentfulStatusCode> = {
 
 /** Only our own errors are shown: any other may hold what a client should not see. */
 export function describeError(error: unknown) {
-  const isOurs = error instanceof SkillRouterError;
-  const { code, message } = isOurs
-    ? error
-    : { code: 'internal', message: 'Something went wrong. The log has the cause.' };
-  return { status: isOurs ? STATUSES[error.code] : 500, body: { error: { code, message } } };
+  if (!(error instanceof SkillRouterError)) {
+    const internal = { code: 'internal', message: 'Something went wrong. The log has the cause.' };
+    return { status: 500 as const, body: { error: internal } };
+  }
+  const { code, message, requestId, sessionId, calls } = error;
+  return { status: STATUSES[code], body: { error: { code, message, requestId, sessionId, calls } } };
 }

@@ -68,7 +68,9 @@ export function openApiDocument(routes: readonly Route[]): JsonObject {
           200: { description: 'The result.', content: { ...json(result).content, ...streamed } },
           default: {
             description: 'The request was refused.',
-            ...json(record({ error: record({ code: text, message: text }) })),
+            ...json(
+              record({ error: record({ code: text, message: text }, { ...ids, calls: listOf(call) }) }),
+            ),
           },
         },
       },

@@ -1,4 +1,4 @@
-import { and, desc, eq, lte, ne } from 'drizzle-orm';
+import { and, desc, eq, like, lte, ne } from 'drizzle-orm';
 import type { Database } from './database.js';
 
 export interface TurnKey {
@@ -9,7 +9,7 @@ export interface TurnKey {
 }
 
 /** A row for each turn, so that turns that overlap cannot overwrite each other. */
-export class ConversationStore<Turn> {
+export class ConversationStore<Turn extends { isUnfinished?: true }> {
   constructor(private readonly database: Database) {}
 
   /** The last `count` turns before this one, oldest first. */
@@ -32,12 +32,18 @@ export class ConversationStore<Turn> {
     return rows.reverse().map(({ value }) => JSON.parse(value));
   }
 
-  async save(key: TurnKey, turn: Turn): Promise<void> {
+  /** An unfinished turn gives way to what a retry makes of it. A finished one stays as it is. */
+  async save(key: TurnKey, { isUnfinished, ...turn }: Turn): Promise<void> {
+    const value = JSON.stringify({ isUnfinished, ...turn });
     await this.database.query(({ db, tables: { turns } }) =>
       db
         .insert(turns)
-        .values({ ...key, value: JSON.stringify(turn) })
-        .onConflictDoNothing(),
+        .values({ ...key, value })
+        .onConflictDoUpdate({
+          target: [turns.caller, turns.sessionId, turns.requestId],
+          set: { value },
+          setWhere: like(turns.value, '{"isUnfinished":true%'),
+        }),
     );
   }
 }

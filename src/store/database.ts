@@ -11,6 +11,12 @@ export interface Connection {
   close(): Promise<void>;
 }
 
+/** PostgreSQL at `url`, or else SQLite in `dataDir`. */
+export interface DatabaseAddress {
+  dataDir: string;
+  url?: string;
+}
+
 const SWEEP_EVERY_MS = 600_000;
 
 /** Opens on first use, so that routing works where there is no database. */
@@ -20,19 +26,23 @@ export class Database {
   #sweptAt = 0;
   #isClosed = false;
 
-  constructor(private readonly options: { dataDir: string; url?: string; retentionDays: number }) {
-    if (options.url && !/^postgres(ql)?:\/\//.test(options.url)) {
+  /** Without `retentionDays`, removing what has expired is left to others. */
+  constructor(
+    readonly address: DatabaseAddress,
+    private readonly retentionDays?: number,
+  ) {
+    if (address.url && !/^postgres(ql)?:\/\//.test(address.url)) {
       throw new SkillRouterError(
         'invalid_config',
         'DATABASE_URL must start with postgres://. Leave it unset for SQLite.',
       );
     }
-    this.#file = join(options.dataDir, 'store.db');
+    this.#file = join(address.dataDir, 'store.db');
   }
 
   /** False until something has been stored, so that reading need not create it. */
   get exists(): boolean {
-    return Boolean(this.options.url || this.#connection) || existsSync(this.#file);
+    return Boolean(this.address.url || this.#connection) || existsSync(this.#file);
   }
 
   async query<T>(run: (connection: Connection) => PromiseLike<T>): Promise<T> {
@@ -40,10 +50,10 @@ export class Database {
       if (this.#isClosed) throw new Error('it has been closed');
       this.#connection ??= this.#open();
       const connection = await this.#connection;
-      if (Date.now() - this.#sweptAt > SWEEP_EVERY_MS) {
+      if (this.retentionDays !== undefined && Date.now() - this.#sweptAt > SWEEP_EVERY_MS) {
         this.#sweptAt = Date.now();
         // A full disk may stop the sweep, and must not stop reading.
-        await removeExpired(connection, this.options.retentionDays).catch(() => undefined);
+        await removeExpired(connection, this.retentionDays).catch(() => undefined);
       }
       return await run(connection);
     } catch (error) {
@@ -64,7 +74,7 @@ export class Database {
 
   async #open(): Promise<Connection> {
     try {
-      const { url } = this.options;
+      const { url } = this.address;
       return await (url
         ? (await import('./postgres.js')).openPostgres(url)
         : (await import('./sqlite.js')).openSqlite(this.#file));

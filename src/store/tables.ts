@@ -39,23 +39,37 @@ export function defineTables({ table, text, integer, primaryKey, index }: Builde
       fingerprint: text().notNull(),
       outcome: text(),
       aliveUntil: integer().notNull(),
+      /** Of its claim, until that is ended. */
+      owner: text(),
     },
-    (row) => [primaryKey({ columns: [row.caller, row.requestId, row.step] })],
+    (row) => [
+      primaryKey({ columns: [row.caller, row.requestId, row.step] }),
+      index('writes_by_owner').on(row.owner),
+    ],
   );
 
   const journal = table(
     'journal',
     { ...ofRequest(), step: text().notNull(), value: text().notNull(), createdAt: integer().notNull() },
-    (row) => [primaryKey({ columns: [row.caller, row.requestId, row.step] })],
+    (row) => [
+      primaryKey({ columns: [row.caller, row.requestId, row.step] }),
+      index('journal_by_time').on(row.createdAt),
+    ],
   );
 
-  const approvals = table('approvals', {
-    id: text().primaryKey(),
-    caller: text().notNull(),
-    key: text().notNull().unique(),
-    value: text().notNull(),
-    createdAt: integer().notNull(),
-  });
+  const approvals = table(
+    'approvals',
+    {
+      id: text().primaryKey(),
+      caller: text().notNull(),
+      key: text().notNull().unique(),
+      value: text().notNull(),
+      createdAt: integer().notNull(),
+      requestId: text(),
+      decision: text(),
+    },
+    (row) => [index('approvals_by_request').on(row.caller, row.requestId)],
+  );
 
   const results = table('results', {
     ref: text().primaryKey(),

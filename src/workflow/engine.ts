@@ -1,6 +1,7 @@
+import { allEnded } from '../common/concurrency.js';
 import { messageOf } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
-import { type CallResult, type Waiting, waitingOf } from '../dispatch/contract.js';
+import { type CallResult, isUnknown, type Waiting, waitingOf } from '../dispatch/contract.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { WorkflowResult } from './contract.js';
@@ -15,9 +16,6 @@ interface Stretch {
   steps: WorkflowResult['steps'];
   stop?: Stop;
 }
-
-const isUnknown = ({ operation, error }: CallResult) =>
-  error?.code === 'outcome_unknown' || (error?.code === 'timeout' && operation === 'write');
 
 /** Runs a checked workflow. With the same `requestId` and `prefix`, it carries on from the last step that finished. */
 export async function runWorkflow(
@@ -85,7 +83,7 @@ export async function runWorkflow(
     if ('skill' in step) return runSkill(step);
     if ('steps' in step) return runSequence(step.steps);
     if ('parallel' in step) {
-      const arms = await Promise.all(step.parallel.map(runStep));
+      const arms = await allEnded(step.parallel.map(runStep));
       const stops = arms.flatMap(({ stop }) => stop ?? []);
       // Nobody should be asked to approve a step of a run that has failed.
       return {

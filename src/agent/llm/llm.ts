@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import type { OpenAI } from 'openai';
 import type { Skill } from '../../catalog/skill.js';
-import { messageOf, SkillRouterError } from '../../common/errors.js';
+import { unlessAborted } from '../../common/abort.js';
+import { isOutage, messageOf, SkillRouterError } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Redactor } from '../../common/redact.js';
 import type { Trace } from '../../trace/trace.js';
@@ -58,6 +58,7 @@ export class Llm {
   constructor(
     private readonly options: LlmOptions,
     private readonly redactor: Redactor,
+    private readonly closing: AbortSignal,
   ) {
     this.#api = options.api;
   }
@@ -76,28 +77,35 @@ export class Llm {
     const { messages, tools = [], onText, trace, step = '' } = prompt;
     const { baseURL, apiKey, model, parameters, timeoutMs = 120_000 } = this.options;
     this.#client ??= new (await import('openai')).OpenAI({ baseURL, apiKey: apiKey || 'none' });
-    const api = this.#api;
+    const [client, api] = [this.#client, this.#api];
     const protocol = api === 'responses' ? responses : chatCompletions;
     const request = { model, ...parameters, ...protocol.request(messages, tools) };
     const started = Date.now();
 
     // The client's own limit stops counting at the headers, and it waits out any Retry-After.
-    const signal = AbortSignal.timeout(timeoutMs);
-    const overdue = once(signal, 'abort').then(() => Promise.reject(signal.reason));
+    const controller = new AbortController();
+    const { signal } = controller;
+    const timer = setTimeout(
+      () => controller.abort(new Error(`no answer within ${timeoutMs} ms`)),
+      timeoutMs,
+    );
+    const ask = () => unlessAborted(() => send(client, protocol, request, signal, onText), signal);
     try {
-      const response = await Promise.race([send(this.#client, protocol, request, signal, onText), overdue]);
+      const response = await unlessAborted(ask, this.closing);
       const reply = protocol.replyOf(response);
       trace?.({ type: 'llm', step, request, response, reply, durationMs: Date.now() - started });
       return reply;
     } catch (cause) {
-      const error = signal.aborted
-        ? `no answer within ${timeoutMs} ms`
-        : this.redactor.text(messageOf(cause));
+      controller.abort();
+      if (isOutage(cause)) throw cause;
+      const error = this.redactor.text(messageOf(cause));
       trace?.({ type: 'llm', step, request, error, durationMs: Date.now() - started });
       if (api !== undefined || !NEEDS_RESPONSES.test(error))
         throw new SkillRouterError('llm_failed', `The LLM request failed: ${error}`);
       this.#api = 'responses';
       return this.complete(prompt);
+    } finally {
+      clearTimeout(timer);
     }
   };
 }
