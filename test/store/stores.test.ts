@@ -1,21 +1,16 @@
 import { SkillError } from 'skill-router';
 import { describe, expect, it, vi } from 'vitest';
 import { folder } from '../support/files.js';
-import { POSTGRES_BIN, startPostgres } from '../support/postgres.js';
+import { stores } from '../support/postgres.js';
 import { openAgent } from '../support/product.js';
 import { scriptedLlm } from '../support/stand-ins.js';
 
-const postgres = POSTGRES_BIN && startPostgres();
-const STORES = {
-  SQLite: () => ({ dataDir: folder() }),
-  ...(postgres && { PostgreSQL: () => ({ databaseUrl: postgres.newDatabase() }) }),
-};
 const AWKWARD = "nul \0, quote ', 中文, 🙂";
 const other = { name: 'other' };
 
-describe.each(Object.keys(STORES))('%s', (kind) => {
+describe.each(stores())('%s', (_, newStore) => {
   const twoAgents = (options) => {
-    const shared = { ...STORES[kind](), ...options };
+    const shared = { ...newStore(), ...options };
     return Promise.all([openAgent(shared), openAgent(shared)]);
   };
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { chownSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { lastingFolder } from './files.js';
+import { folder, lastingFolder } from './files.js';
 
 export const POSTGRES_BIN = process.env.POSTGRES_BIN;
 
@@ -25,10 +25,34 @@ export function startPostgres() {
   return {
     start,
     stop,
-    newDatabase() {
+    socketFolder: root,
+    user,
+    /** `dump` is a file of SQL to fill it from. */
+    newDatabase(dump) {
       const name = `d${randomUUID().slice(0, 8)}`;
       run('createdb', '-h', root, '-U', 'test', name);
+      if (dump)
+        execFileSync(join(POSTGRES_BIN, 'psql'), [
+          '-h',
+          root,
+          '-U',
+          'test',
+          '-v',
+          'ON_ERROR_STOP=1',
+          '-f',
+          dump,
+          name,
+        ]);
       return `postgres://test@/${name}?host=${root}`;
     },
   };
+}
+
+/** For each database that can be tested here, its name and a function that gives the options of a new, empty one. */
+export function stores() {
+  const postgres = POSTGRES_BIN && startPostgres();
+  return [
+    ['SQLite', () => ({ dataDir: folder() })],
+    ...(postgres ? [['PostgreSQL', (dump) => ({ databaseUrl: postgres.newDatabase(dump) })]] : []),
+  ];
 }
