@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import type { ChatOptions } from '../agent/chat.js';
 import type { LlmOptions } from '../agent/llm/llm.js';
 import type { LogLevel } from '../common/log.js';
+import { mistypedOptions } from '../common/mistyped.js';
 import { packagePath } from '../common/package.js';
 import type { Approve } from '../dispatch/requests.js';
-import type { RouterOptions } from '../routing/router.js';
+import { INDEXER_OPTIONS, type RouterOptions } from '../routing/router.js';
 
 export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, ChatOptions {
   /** Claude Desktop, Cursor or VS Code files, whose servers' tools become skills. */
@@ -31,6 +32,25 @@ export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, 
   secrets?: readonly string[];
   /** @default 'warn' */
   logLevel?: LogLevel;
+}
+
+const OPTIONS = Object.keys({
+  ...INDEXER_OPTIONS,
+  ...{ skills: true, instructions: true, maxSteps: true, mcp: true, overrides: true, dataDir: true },
+  ...{ databaseUrl: true, llm: true, approve: true, permissions: true, dryRun: true, timeZone: true },
+  ...{ retentionDays: true, secrets: true, logLevel: true },
+} satisfies Record<keyof AgentOptions, boolean>);
+const LLM_OPTIONS: (keyof LlmOptions)[] = ['baseURL', 'apiKey', 'model', 'api', 'parameters', 'timeoutMs'];
+
+/** A message for each option that was surely meant to do something, and does nothing. */
+export function ignoredOptions(options: AgentOptions): string[] {
+  return [
+    ...mistypedOptions('createAgent', options, OPTIONS),
+    ...mistypedOptions('"llm"', options.llm ?? {}, LLM_OPTIONS),
+    ...('examples' in options
+      ? ['createAgent has no option "examples", so it was ignored. Use "overrides".']
+      : []),
+  ];
 }
 
 export function defaultSkills(): string {

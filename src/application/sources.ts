@@ -1,10 +1,12 @@
 import { Catalog } from '../catalog/catalog.js';
 import type { SourcedSkill } from '../catalog/definition.js';
-import { loadSkills } from '../catalog/load.js';
+import { type CatalogFault, describeFault } from '../catalog/faults.js';
+import { SkillLoader } from '../catalog/loader.js';
 import type { McpConnection } from '../catalog/mcp/connection.js';
 import type { ServerEvents } from '../catalog/mcp/servers.js';
 import { prefixOf } from '../catalog/mcp/tool-skill.js';
-import { applyOverrides, type Overrides, readOverrides } from '../catalog/overrides.js';
+import { applyOverrides, type Overrides, readOverrides, unmatchedOverrides } from '../catalog/overrides.js';
+import { withDistinctNames, withRequirementsMet } from '../catalog/reconcile.js';
 import { messageOf } from '../common/errors.js';
 import { toArray } from '../common/json.js';
 import { compileWorkflows } from '../workflow/compile.js';
@@ -12,21 +14,27 @@ import { type AgentOptions, defaultSkills } from './options.js';
 
 interface FromFiles {
   entries: SourcedSkill[];
+  faults: CatalogFault[];
   overrides?: Overrides;
 }
 
 /** Where the application's skills come from, and the catalog that they make together. */
 export class Sources {
   readonly #paths: NonNullable<AgentOptions['skills']>;
-  #fromFiles: FromFiles = { entries: [] };
+  readonly #loader: SkillLoader;
+  #fromFiles: FromFiles = { entries: [], faults: [] };
+  #reported = new Set<string>();
   #servers: McpConnection[] = [];
   #isStale = false;
   #onChange = () => {
     this.#isStale = true;
   };
 
-  constructor(private readonly options: AgentOptions) {
+  constructor(private readonly options: AgentOptions & Required<Pick<AgentOptions, 'onWarning'>>) {
     this.#paths = options.skills ?? (options.mcp ? [] : defaultSkills());
+    const { indexDir, dataDir, overrides, mcp, onWarning } = options;
+    const excluded = [indexDir, dataDir, overrides, ...toArray(mcp)];
+    this.#loader = new SkillLoader({ excluded, mayBeEmpty: mcp !== undefined, onWarning });
   }
 
   async startServers(events: Omit<ServerEvents, 'onChange'>): Promise<void> {
@@ -37,16 +45,24 @@ export class Sources {
     await Promise.all(this.#servers.map((server) => server.start()));
   }
 
-  /** Reads the files again. If they make no catalog, those read before are kept. */
-  async load(): Promise<Catalog> {
-    const { overrides } = this.options;
-    const fromFiles = {
-      entries: await loadSkills(this.#paths),
-      overrides: overrides ? await readOverrides(overrides) : undefined,
-    };
-    const catalog = this.#catalog(fromFiles);
-    this.#fromFiles = fromFiles;
-    return catalog;
+  load(): Promise<Catalog> {
+    return this.reload((catalog) => catalog);
+  }
+
+  /** Reads the files again, and has `apply` take their catalog. If they make none, those read before are kept. */
+  reload<T>(apply: (catalog: Catalog) => T | Promise<T>): Promise<T> {
+    return this.#loader.load(this.#paths, async ({ entries, faults }) => {
+      const { overrides } = this.options;
+      const fromFiles = {
+        entries,
+        faults,
+        overrides: overrides ? await readOverrides(overrides) : undefined,
+      };
+      this.#reported.clear();
+      const catalog = this.#catalog(fromFiles);
+      this.#fromFiles = fromFiles;
+      return apply(catalog);
+    });
   }
 
   /** Has `apply` take each catalog that a change in a server's tools makes. */
@@ -57,18 +73,57 @@ export class Sources {
     if (this.#isStale) this.#onChange();
   }
 
-  #catalog({ entries: own, overrides }: FromFiles): Catalog {
+  #catalog({ entries: own, faults: ofFiles, overrides }: FromFiles): Catalog {
     this.#isStale = false;
-    const entries = [...own, ...this.#servers.flatMap(({ skills }) => skills)];
+    const faults = [...ofFiles];
     const serverOf = (name: string) =>
       this.#servers.find(({ config }) => name.startsWith(prefixOf(config.name)));
-    const compiled = compileWorkflows(entries, (name) => serverOf(name)?.skills.length === 0);
-    return new Catalog(
-      overrides ? applyOverrides(compiled, overrides, (name) => serverOf(name) !== undefined) : compiled,
-    );
+    const isAwaited = (name: string) => serverOf(name)?.skills.length === 0;
+
+    const remote = this.#servers.flatMap(({ skills }) => skills);
+    let entries = withWorkflows(withDistinctNames(own, faults, remote), faults, isAwaited);
+    if (overrides) {
+      const unmatched = unmatchedOverrides(
+        entries,
+        overrides,
+        faults,
+        (name) => serverOf(name) !== undefined,
+      );
+      faults.push(...unmatched.filter(({ skill = '' }) => !isAwaited(skill)));
+      entries = applyOverrides(entries, overrides);
+    }
+    const catalog = new Catalog(withRequirementsMet(entries, faults, isAwaited), faults);
+    this.#report(faults);
+    return catalog;
+  }
+
+  /** A server's tools may change often, and what has been said already is not said again for that. */
+  #report(faults: readonly CatalogFault[]): void {
+    const messages = new Set(faults.map(describeFault));
+    for (const message of messages) if (!this.#reported.has(message)) this.options.onWarning(message);
+    this.#reported = messages;
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#servers.map((server) => server.close()));
+    await Promise.all([this.#loader.close(), ...this.#servers.map((server) => server.close())]);
   }
+}
+
+/** Makes the workflows run. One that uses a skill which was left out is left out with it. */
+function withWorkflows(
+  entries: readonly SourcedSkill[],
+  faults: CatalogFault[],
+  isAwaited: (name: string) => boolean,
+): readonly SourcedSkill[] {
+  const leftOut = new Set(faults.map(({ skill }) => skill));
+  if (leftOut.size > 0) for (const { skill } of entries) leftOut.delete(skill.name);
+  return compileWorkflows(entries, (name) => isAwaited(name) || leftOut.has(name)).filter(
+    ({ skill, source, uses }) => {
+      const missing = uses?.find((name) => leftOut.has(name));
+      if (missing === undefined) return true;
+      const message = `workflow "${skill.name}" uses "${missing}", and was left out with it.`;
+      faults.push({ rule: 'tool-skipped', place: source(), skill: skill.name, message });
+      return false;
+    },
+  );
 }

@@ -1,6 +1,7 @@
 import { SkillRouterError } from '../common/errors.js';
 import { didYouMean } from '../common/text.js';
 import type { SourcedSkill } from './definition.js';
+import type { CatalogFault } from './faults.js';
 import type { Skill } from './skill.js';
 import { toolName } from './tool-name.js';
 
@@ -9,7 +10,11 @@ export class Catalog {
   readonly skills: readonly Skill[];
   readonly #positions = new Map<string, number>();
 
-  constructor(readonly entries: readonly SourcedSkill[]) {
+  constructor(
+    readonly entries: readonly SourcedSkill[],
+    /** What it was made without. */
+    readonly faults: readonly CatalogFault[] = [],
+  ) {
     this.skills = entries.map((entry) => entry.skill);
     entries.forEach(({ skill, source }, position) => {
       for (const name of new Set([skill.name, toolName(skill.name)])) {

@@ -1,36 +1,78 @@
-import { resolve } from 'node:path';
+import { basename } from 'node:path';
+import { readTextFile } from '../common/data-file.js';
 import { messageOf } from '../common/errors.js';
-import { readText } from '../common/files.js';
 import { isObject, toArray } from '../common/json.js';
-import { packagePath } from '../common/package.js';
-import { cacheDirectory } from '../common/user-cache.js';
 import { readDefinition, type SourcedSkill } from './definition.js';
+import type { CatalogFault } from './faults.js';
+import type { FoundFile } from './folder.js';
+import { unreadable } from './load-data.js';
+import type { ModuleCache } from './module-cache.js';
+import { ModuleRecogniser, mayExportSkill, type Verdict } from './recognise-module.js';
 
-/** Runs a TypeScript or JavaScript file afresh, so that a reload sees edits, and reads its default export. */
-export async function loadModule(file: string): Promise<SourcedSkill[]> {
-  const { createJiti } = await import('jiti');
-  const jiti = createJiti(import.meta.url, {
-    moduleCache: false,
-    interopDefault: false,
-    fsCache: cacheDirectory('compiled'),
-    alias: { 'skill-router': packagePath('dist/index.js') },
-  });
+/** A build tool's settings, such as eslint.config.js. */
+const TOOL_CONFIG = /\.config\.\w+$/i;
 
-  let exports: unknown;
-  try {
-    // Node would import plain ES modules itself, and never let go of its first copy.
-    const options = { filename: resolve(file), async: true, forceTranspile: true };
-    exports = await jiti.evalModule(await readText(file), options);
-  } catch (error) {
-    throw new Error(`${file}: could not be loaded. Mend this error in it: ${messageOf(error).trim()}`);
+const NOT_RUN = {
+  unsure:
+    'It was not run, since it does not plainly export a skill. If it is one, write ' +
+    '"export default defineSkill({ … })" or give it as a source.',
+  hidden: 'It was not run, since it is in a dot folder. To load it, give that folder as a source.',
+};
+
+export const hiddenFault = (place: string): CatalogFault => ({
+  rule: 'file-skipped',
+  place,
+  message: NOT_RUN.hidden,
+});
+
+/** One reading of the code files: it runs those that are skills, and no others. */
+export class ModuleReader {
+  #recogniser?: ModuleRecogniser;
+
+  constructor(private readonly modules: ModuleCache) {}
+
+  /** A file that `wasSkill` at the last load is one still, however broken. */
+  async read(file: FoundFile, wasSkill: boolean, faults: CatalogFault[]): Promise<SourcedSkill[]> {
+    const { path, real, setting } = file;
+    const isConfig = TOOL_CONFIG.test(basename(path));
+    const isMeant = wasSkill || setting === 'named';
+    const isOwn = setting === 'own' && !isConfig;
+    const text = await readTextFile(path).catch((error: unknown) => {
+      if (isMeant || isOwn) throw error;
+      if (setting !== 'hidden') faults.push(unreadable(error, path));
+      return '';
+    });
+
+    let verdict: Verdict = 'skill';
+    if (isOwn && !isMeant && !/\b(exports?|defineSkill)\b/.test(text)) verdict = 'unsure';
+    else if (!isOwn && !isMeant) verdict = await this.#verdictOn(real, text);
+
+    if (verdict === 'skill' && setting !== 'hidden') return this.#run(file, text);
+    if (verdict === 'skill') faults.push(hiddenFault(path));
+    if (verdict === 'unsure' && setting !== 'hidden' && !isConfig)
+      faults.push({ rule: 'file-skipped', place: path, message: NOT_RUN.unsure });
+    return [];
   }
 
-  const exported = isObject(exports) && !('name' in exports) ? exports.default : exports;
-  if (exported === undefined) {
-    throw new Error(
-      `${file}: exports no skill. Write "export default defineSkill({ … })", ` +
-        'or start the name of a helper file or folder with "_".',
-    );
+  async #verdictOn(file: string, text: string): Promise<Verdict> {
+    const { createJiti } = await import('jiti');
+    this.#recogniser ??= new ModuleRecogniser(createJiti(import.meta.url, { fsCache: false }));
+    return this.#recogniser.verdictOn(file, text);
   }
-  return toArray(exported).map((definition) => readDefinition(definition, () => file));
+
+  async #run({ path, real }: FoundFile, text: string): Promise<SourcedSkill[]> {
+    const exports = mayExportSkill(text)
+      ? await this.modules.run(real, text).catch((error: unknown) => {
+          throw new Error(`${path}: could not be loaded. Mend this error in it: ${messageOf(error).trim()}`);
+        })
+      : undefined;
+    const exported = isObject(exports) && !('name' in exports) ? exports.default : exports;
+    if (exported === undefined) {
+      throw new Error(
+        `${path}: exports no skill. Write "export default defineSkill({ … })", ` +
+          'or start the name of a helper file or folder with "_".',
+      );
+    }
+    return toArray(exported).map((definition) => readDefinition(definition, () => path));
+  }
 }

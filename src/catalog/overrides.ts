@@ -3,6 +3,7 @@ import { SkillRouterError } from '../common/errors.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import { didYouMean } from '../common/text.js';
 import type { SourcedSkill } from './definition.js';
+import type { CatalogFault } from './faults.js';
 
 interface Override {
   description?: string;
@@ -32,21 +33,34 @@ export async function readOverrides(file: string): Promise<Overrides> {
   return { byName: new Map(Object.entries(value)), locate: (name) => locate([name]) };
 }
 
-/** A disabled skill takes with it the workflows that use it. `mayBeAbsent` is for tools that servers come and go with. */
+/**
+ * The overrides that match no skill. A slip in a name would leave a skill enabled, so each is an error, unless the
+ * skill may have been left out, or `isRemote`: servers' tools come and go.
+ */
+export function unmatchedOverrides(
+  entries: readonly SourcedSkill[],
+  { byName, locate }: Overrides,
+  faults: readonly CatalogFault[],
+  isRemote: (name: string) => boolean,
+): CatalogFault[] {
+  const names = new Set(entries.map(({ skill }) => skill.name));
+  return [...byName.keys()]
+    .filter((name) => !names.has(name))
+    .map((name) => {
+      const advice = didYouMean(name, [...names]);
+      const message = `no skill is named "${name}".${advice}`;
+      const isLeftOut = faults.some(({ skill, isUnreadable }) => skill === name || (isUnreadable && !advice));
+      if (!isLeftOut && !isRemote(name))
+        throw new SkillRouterError('invalid_config', `${locate(name)}: ${message}`);
+      return { rule: 'override-unmatched', place: locate(name), skill: name, message };
+    });
+}
+
+/** A disabled skill takes with it the workflows that use it. */
 export function applyOverrides(
   entries: readonly SourcedSkill[],
   { byName, locate }: Overrides,
-  mayBeAbsent: (name: string) => boolean,
 ): SourcedSkill[] {
-  const names = entries.map(({ skill }) => skill.name);
-  // A slip in the name would leave a skill enabled.
-  const unknown = [...byName.keys()].find((name) => !names.includes(name) && !mayBeAbsent(name));
-  if (unknown !== undefined)
-    throw new SkillRouterError(
-      'invalid_config',
-      `${locate(unknown)}: no skill is named "${unknown}".${didYouMean(unknown, names)}`,
-    );
-
   const isDisabled = ({ skill, uses = [] }: SourcedSkill) =>
     [skill.name, ...uses].some((name) => byName.get(name)?.disabled);
   const disabled = new Set<unknown>(entries.filter(isDisabled).map(({ skill }) => skill.name));

@@ -1,10 +1,9 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { glob } from 'tinyglobby';
-import { parseYaml } from '../common/data-file.js';
 import { readText } from '../common/files.js';
-import { isObject, type JsonObject } from '../common/json.js';
 import { readDefinition, type SourcedSkill } from './definition.js';
+import { readMarkdown } from './front-matter.js';
 import { SkillError } from './skill-error.js';
 
 export const isSkillMd = (file: string) => basename(file).toLowerCase() === 'skill.md';
@@ -12,20 +11,9 @@ export const isSkillMd = (file: string) => basename(file).toLowerCase() === 'ski
 const MAX_FILE_BYTES = 2 ** 20;
 const FILES_LISTED = 100;
 const FILE_PAGE_LENGTH = 50_000;
-const FRONT_MATTER = /^\s*---[ \t]*\n(?:(.*?)\n)??---[ \t]*(?:\n|$)/s;
-
-/** Real files are often not valid YAML as a whole, so each field is read alone, and as plain text if need be. */
-function fieldsOf(frontMatter: string): JsonObject {
-  const fields = frontMatter.split(/^(?=[\w-]+:)/m).flatMap((entry) => {
-    const [, key, text] = entry.match(/^([\w-]+):(.*)/s) ?? [];
-    try {
-      const [{ value }] = parseYaml(entry, '');
-      if (isObject(value) && !isObject(value[key])) return [[key.toLowerCase(), value[key]]];
-    } catch {}
-    return key ? [[key.toLowerCase(), text.replace(/\s+/g, ' ').trim()]] : [];
-  });
-  return Object.fromEntries(fields);
-}
+/** At any depth, since some put it under `metadata`. */
+const DISABLING =
+  /(?:^|[{,])[ \t]*["']?disable[-_ ]?model[-_ ]?invocation["']?[ \t]*[:：]\s*["']?(?:true|yes|y|on|1)\b/im;
 
 async function readInside(folder: string, file: string): Promise<string> {
   const [root, path] = await Promise.all([realpath(folder), realpath(resolve(folder, file)).catch(() => '')]);
@@ -46,17 +34,18 @@ export async function loadSkillMd(file: string): Promise<SourcedSkill[]> {
   const text = await readText(file).catch(() => {
     throw new Error(`${file}: could not be read. Save it as UTF-8.`);
   });
-  const [head = '', frontMatter = ''] = text.replace(/\r\n?/g, '\n').match(FRONT_MATTER) ?? [];
-  const body = text.replace(/\r\n?/g, '\n').slice(head.length).trim();
-  const fields = fieldsOf(frontMatter);
-  if (String(fields['disable-model-invocation']) === 'true') return [];
+  const { fields, frontMatter, body } = readMarkdown(text);
+  if (DISABLING.test(frontMatter)) return [];
+  if (!text.trim()) throw new Error(`${file}: it is empty.`);
+  // What is missing may be the line that disables it.
+  if (!frontMatter && /^\s*---\s+[\w-]+:/.test(text))
+    throw new Error(`${file}: its front matter has no end. Close it with a line of "---".`);
 
   const folder = dirname(resolve(file));
   const firstParagraph = body.split(/\n\s*\n/).find((paragraph) => !paragraph.startsWith('#'));
   const skill = {
-    name: String(fields.name ?? '').trim() || basename(folder),
-    description: [fields.description ?? firstParagraph, fields.when_to_use]
-      .flat()
+    name: fields.get('name') || basename(folder),
+    description: [fields.get('description') || firstParagraph, fields.get('whentouse')]
       .filter(Boolean)
       .join(' ')
       .trim(),

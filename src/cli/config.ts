@@ -5,6 +5,7 @@ import { readSettingsFile } from '../common/data-file.js';
 import { type JsonObject, toArray } from '../common/json.js';
 import { LOG_LEVELS } from '../common/log.js';
 import { objectSchema, Shape } from '../common/shape.js';
+import { remark } from './output.js';
 
 export const CONFIG_FILE = 'skill-router.yaml';
 
@@ -44,7 +45,11 @@ const configShape = new Shape<JsonObject>(
 export async function applyConfig(command: Command): Promise<void> {
   const file: string | undefined =
     command.getOptionValue('config') ?? [CONFIG_FILE].find((name) => existsSync(name));
-  if (!file) return;
+  if (!file) {
+    const misnamed = ['skill-router.yml', 'skill-router.json'].find((name) => existsSync(name));
+    if (misnamed) remark(`${misnamed} is not read. Rename it ${CONFIG_FILE}, or name it with --config.`);
+    return;
+  }
   const beside = (path: unknown) => (isAbsolute(String(path)) ? path : join(dirname(file), String(path)));
   for (const [key, value] of Object.entries((await readSettingsFile(file, configShape)).value)) {
     if (command.getOptionValueSource(key) === 'cli') continue;

@@ -1,5 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { didYouMean } from '../common/text.js';
 import type { Finding } from '../quality/lint/lint.js';
+import { RULES } from '../quality/lint/rules.js';
 import { firstFew, print } from './output.js';
 import { addCommand, type Flags, repeatable, withAgent } from './settings.js';
 
@@ -9,14 +11,23 @@ type LintFlags = Flags & { all?: boolean; skill?: string[]; ignore?: string[] };
 const FEW = 30;
 const SHOWN_PER_RULE = 3;
 
+function knownRules(rule: string, earlier?: string[]): string[] {
+  if (RULES.includes(rule)) return repeatable(rule, earlier);
+  throw new InvalidArgumentError(
+    `There is no such rule.${didYouMean(rule, RULES) || ` Use one of ${RULES.join(', ')}.`}`,
+  );
+}
+
 export function addLint(program: Command): void {
   addCommand(program, 'lint', 'Find what makes skills hard to route to; exit 1 if there is any')
     .option('--all', 'show every finding, not the first few of each kind')
     .option('--skill <name>', 'only this skill’s findings; repeatable', repeatable)
-    .option('--ignore <rule>', 'leave out this rule; repeatable', repeatable)
-    .action((flags: LintFlags) =>
+    .option('--ignore <rule>', 'leave out this rule; repeatable', knownRules)
+    .action(({ skill: names, ...flags }: LintFlags) =>
       withAgent(flags, async (agent) => {
-        const wanted = flags.skill?.map((name) => agent.router.catalog.get(name).name);
+        const { catalog } = agent.router;
+        const isLeftOut = (name: string) => catalog.faults.some(({ skill }) => skill === name);
+        const wanted = names?.map((name) => (isLeftOut(name) ? name : catalog.get(name).name));
         const findings = (await agent.lint()).filter(
           ({ skill, rule }) => (wanted?.includes(skill) ?? true) && !flags.ignore?.includes(rule),
         );
@@ -36,6 +47,6 @@ function describe(findings: Finding[], showsAll: boolean): string {
       '\n',
     );
   });
-  const count = `${findings.length} findings in ${new Set(findings.map(({ skill }) => skill)).size} skills.`;
+  const count = `${findings.length} findings in ${new Set(findings.flatMap(({ skill }) => skill || [])).size} skills.`;
   return [...sections, showsAll ? count : `${count} See more with --all or --skill NAME.`].join('\n\n');
 }

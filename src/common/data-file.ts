@@ -36,22 +36,53 @@ export async function readSettingsFile<T>(
 }
 
 export async function readDataFile(file: string): Promise<DataDocument[]> {
-  const text = await readTextFile(file);
-  const extension = extname(file).toLowerCase();
-  if (extension === '.yaml' || extension === '.yml') return parseYaml(text, file);
-  // An indented array is often saved under the name of JSON Lines.
-  if (!['.jsonl', '.ndjson'].includes(extension) || /^\s*\[\s*[\r\n]/.test(text))
-    return [parseJson(text, file, 1)];
-  return text.split(/\r\n?|\n/).flatMap((line, at) => (line.trim() ? [parseJson(line, file, at + 1)] : []));
+  return parseData(await readTextFile(file), file);
 }
 
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split(/\r\n?|\n/).length;
+/** Is given the error of each line or document that cannot be parsed. The rest are still read, unless it throws. */
+type OnFault = (error: unknown) => void;
+
+const rethrow: OnFault = (error) => {
+  throw error;
+};
+
+function attempt(parse: () => DataDocument, onFault: OnFault): DataDocument[] {
+  try {
+    return [parse()];
+  } catch (error) {
+    onFault(error);
+    return [];
+  }
+}
+
+export function parseData(text: string, file: string, onFault = rethrow): DataDocument[] {
+  const extension = extname(file).toLowerCase();
+  if (extension === '.yaml' || extension === '.yml') return parseYaml(text, file, onFault);
+  // An indented array is often saved under the name of JSON Lines.
+  if (!['.jsonl', '.ndjson'].includes(extension) || /^\s*\[\s*[\r\n]/.test(text))
+    return attempt(() => parseJson(text, file, 1), onFault);
+  return text
+    .split(/\r\n?|\n/)
+    .flatMap((line, at) => (line.trim() ? attempt(() => parseJson(line, file, at + 1), onFault) : []));
+}
+
+/** Gives the line of an offset. A large file may be asked for thousands, so it is scanned once. */
+function lineFinder(text: string): (offset: number) => number {
+  let lines: import('yaml').LineCounter | undefined;
+  return (offset) => {
+    if (!lines) {
+      lines = new (yaml().LineCounter)();
+      lines.addNewLine(0);
+      for (const start of text.matchAll(/\r\n?|\n/g)) lines.addNewLine(start.index + start[0].length);
+    }
+    return lines.linePos(offset).line;
+  };
 }
 
 function parseJson(text: string, file: string, firstLine: number): DataDocument {
   const jsonc = () => requireNow('jsonc-parser') as typeof import('jsonc-parser');
-  const place = (offset: number) => `${file}:${firstLine - 1 + lineAt(text, offset)}`;
+  const lineAt = lineFinder(text);
+  const place = (offset: number) => `${file}:${offset === 0 ? firstLine : firstLine - 1 + lineAt(offset)}`;
   let tree: import('jsonc-parser').Node | undefined;
   const locate = (path: ValuePath = []): string => {
     if (path.length === 0) return place(0);
@@ -77,24 +108,46 @@ function parseJson(text: string, file: string, firstLine: number): DataDocument 
 
 export const yaml = () => requireNow('yaml') as typeof import('yaml');
 
-export function parseYaml(source: string, file: string): DataDocument[] {
+const PROSE_FIELDS: unknown[] = ['description', 'examples', 'notFor'];
+
+/** To YAML, "post to #ops" ends at "to". In prose, only a `#` with a space after it is taken to start a comment. */
+function restoreHashes(document: import('yaml').Document, text: string): void {
+  const { visit, isScalar, isSeq } = yaml();
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (!isScalar(key) || !PROSE_FIELDS.includes(key.value)) return;
+      for (const node of isSeq(value) ? value.items : [value]) {
+        if (!isScalar(node) || node.type !== 'PLAIN' || !node.range) continue;
+        const [rest] =
+          /^[ \t]*#[^\s#].*?(?=\s+#\s|\s*$)/m.exec(text.slice(node.range[1]).split('\n', 1)[0]) ?? [];
+        if (rest) node.value = `${node.source}${rest}`.trim();
+      }
+    },
+  });
+}
+
+export function parseYaml(source: string, file: string, onFault = rethrow): DataDocument[] {
   const text = source.replace(/\r\n?/g, '\n');
+  const lineAt = lineFinder(text);
+  const hasHashes = /[ \t]#\S/.test(text);
+  const read = (document: import('yaml').Document): DataDocument => {
+    const [fault] = document.errors;
+    if (fault) {
+      throw new Error(
+        `${file}:${lineAt(fault.pos[0])}: not valid YAML (${fault.message}). ` +
+          'Check the indentation, and quote text that holds a colon.',
+      );
+    }
+    if (hasHashes) restoreHashes(document, text);
+    const locate = (path: ValuePath = []): string => {
+      const node = path.length > 0 ? document.getIn(path, true) : document.contents;
+      if (yaml().isNode(node) && node.range) return `${file}:${lineAt(node.range[0])}`;
+      return path.length > 0 ? locate(path.slice(0, -1)) : `${file}:1`;
+    };
+    return { value: document.toJS(), locate };
+  };
   return yaml()
     .parseAllDocuments(text, { prettyErrors: false, merge: true })
-    .map((document) => {
-      const [fault] = document.errors;
-      if (fault) {
-        throw new Error(
-          `${file}:${lineAt(text, fault.pos[0])}: not valid YAML (${fault.message}). ` +
-            'Check the indentation, and quote text that holds a colon.',
-        );
-      }
-      const locate = (path: ValuePath = []): string => {
-        const node = path.length > 0 ? document.getIn(path, true) : document.contents;
-        if (yaml().isNode(node) && node.range) return `${file}:${lineAt(text, node.range[0])}`;
-        return path.length > 0 ? locate(path.slice(0, -1)) : `${file}:1`;
-      };
-      return { value: document.toJS(), locate };
-    })
+    .flatMap((document) => attempt(() => read(document), onFault))
     .filter(({ value }) => value !== null);
 }

@@ -1,9 +1,14 @@
 import { Catalog } from '../catalog/catalog.js';
-import { loadSkills, type SkillSource } from '../catalog/load.js';
+import { describeFault } from '../catalog/faults.js';
+import type { SkillSource } from '../catalog/load.js';
+import { SkillLoader } from '../catalog/loader.js';
+import { withDistinctNames, withRequirementsMet } from '../catalog/reconcile.js';
 import type { Skill } from '../catalog/skill.js';
 import { type ToolFormat, toolDefinition } from '../catalog/tool-definition.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { hashOf } from '../common/hash.js';
+import { mistypedOptions } from '../common/mistyped.js';
+import { didYouMean } from '../common/text.js';
 import { MIN_CANDIDATES, type RouteRequest, type RouteResult, routeRequest } from './contract.js';
 import { fallbackDefinition } from './fallback.js';
 import { type Examples, Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
@@ -24,7 +29,24 @@ export interface RouterOptions extends IndexerOptions {
 
 const LONGEST_KEY = 500;
 
+export const INDEXER_OPTIONS: Record<keyof IndexerOptions, boolean> = {
+  indexDir: true,
+  model: true,
+  multilingualModel: true,
+  waitForModel: true,
+  onProgress: true,
+  onWarning: true,
+};
+const OPTIONS = [...Object.keys(INDEXER_OPTIONS), 'skills', 'examples'];
+const AGENT_ONLY = ['mcp', 'overrides', 'permissions'];
+
+/** A skill that is left out must not go unnoticed for want of a listener. */
+const warnerOf = ({ onWarning }: IndexerOptions) =>
+  onWarning ?? ((message: string) => process.emitWarning(message, 'SkillRouterWarning'));
+
 export class Router {
+  #loader?: SkillLoader;
+
   constructor(readonly indexer: Indexer) {}
 
   get catalog(): Catalog {
@@ -113,27 +135,52 @@ export class Router {
 
   /** Replaces the catalog. Requests go on meanwhile, and a failure leaves the old one in place. */
   async update(skills: RouterOptions['skills'], examples?: Examples): Promise<IndexReport> {
-    return this.indexer.update({ catalog: new Catalog(await loadSkills(skills)), examples });
+    const { options } = this.indexer;
+    const onWarning = warnerOf(options);
+    this.#loader ??= new SkillLoader({ excluded: [options.indexDir], onWarning });
+    return this.#loader.load(skills, ({ entries, faults }) => {
+      const catalog = new Catalog(withRequirementsMet(withDistinctNames(entries, faults), faults), faults);
+      for (const message of [...faults.map(describeFault), ...unusedExamples(catalog, examples)])
+        onWarning(message);
+      return this.indexer.update({ catalog, examples });
+    });
   }
 
-  close(): Promise<void> {
-    return this.indexer.close();
+  async close(): Promise<void> {
+    await Promise.all([this.indexer.close(), this.#loader?.close()]);
   }
 }
 
-export async function createRouter({ skills, ...options }: RouterOptions): Promise<Router> {
+function unusedExamples(catalog: Catalog, examples?: Examples): string[] {
+  const unknown = [...(examples?.keys() ?? [])].filter((name) => catalog.find(name)?.name !== name);
+  const names = unknown.length > 0 ? catalog.skills.map(({ name }) => name) : [];
+  return unknown.map((name) => `examples: no skill is named "${name}".${didYouMean(name, names)}`);
+}
+
+export async function createRouter({ skills, examples, ...options }: RouterOptions): Promise<Router> {
+  const ignored = [
+    ...mistypedOptions('createRouter', options, OPTIONS),
+    ...AGENT_ONLY.filter((key) => key in options).map(
+      (key) => `createRouter has no option "${key}", so it was ignored. createAgent has it.`,
+    ),
+  ];
+  for (const message of ignored) warnerOf(options)(message);
   if (skills === undefined) throw new SkillRouterError('invalid_config', 'createRouter needs "skills".');
-  return openRouter(async () => new Catalog(await loadSkills(skills)), options);
+  return start(options, (router) => router.update(skills, examples));
 }
 
-export async function openRouter(
+export function openRouter(
   load: () => Promise<Catalog>,
   { examples, ...options }: Omit<RouterOptions, 'skills'>,
 ): Promise<Router> {
+  return start(options, async ({ indexer }) => indexer.update({ catalog: await load(), examples }));
+}
+
+async function start(options: IndexerOptions, fill: (router: Router) => Promise<unknown>): Promise<Router> {
   const router = new Router(new Indexer(options));
   try {
     await router.indexer.preload();
-    await router.indexer.update({ catalog: await load(), examples });
+    await fill(router);
     return router;
   } catch (error) {
     await router.close();

@@ -33,14 +33,16 @@ describe('definitions', () => {
   });
 
   it.each([
-    [{ 'a.jsonl': '{"name":"a"}\n{"name":' }, /a\.jsonl:2: not valid JSON/],
+    [{ 'a.jsonl': '\n{"name":' }, /a\.jsonl:2: not valid JSON/],
     [{ 'a.json': '[\n{"name":"a"}\n{"name":"b"}]' }, /a\.json:3: not valid JSON \(comma expected\)/],
     [{ 'a.yaml': 'name: a\ndescription: use it: now' }, /a\.yaml:2: not valid YAML.*quote/],
-    [{ 'a.yaml': '- name: a\n- description: b' }, /a\.yaml:2: a skill needs a "name"/],
+    [{ 'a.yaml': '\n- description: b' }, /a\.yaml:2: a skill needs a "name"/],
     [{ 'a.json': { name: 'a', examples: 'one' } }, /a\.json:1: skill "a": "examples" must be a list/],
-    [{ 'a.json': { name: 'x' }, 'b.jsonl': '\n{"name":"x"}' }, /b\.jsonl:2: .*"x".*a\.json:1\. Rename/],
     [{ 'a.json': { name: 'general_fallback' } }, /router's own tool\. Rename/],
-    [{ 'a.json': [{ name: 'login' }, { name: 'b', requires: ['logon'] }] }, /requires "logon".*mean "login"/],
+    [
+      { 'a.js': 'export default [{ name: "login" }, { name: "b", requires: ["logon"], run() {} }]' },
+      /requires "logon".*mean "login"/,
+    ],
     [{ 'a.json': Buffer.from('\ufeff{"name":"a"}', 'utf16le') }, /a\.json: .*Save it as UTF-8/],
     [{ 'a.ts': 'export const helper = 1;' }, /a\.ts: exports no skill/],
     [{ 'a.ts': 'export default {\n name: ;' }, /a\.ts: could not be loaded.*a\.ts:2/s],

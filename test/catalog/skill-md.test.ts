@@ -43,3 +43,47 @@ it('is found by its body, gives it whole, and reads only its own files', async (
   for (const file of ['../papers-secret.txt', join(root, 'papers-secret.txt'), 'link'])
     expect((await read(file)).status).toBe('error');
 });
+
+it('keeps a description whole, whatever YAML would make of it', async () => {
+  const cases = [
+    ['Posts to #ops # daily', 'Posts to #ops # daily'],
+    ['#1 tool\n  for C #sharp\n# a comment', '#1 tool for C #sharp'],
+    ['&more than *that', '&more than *that'],
+    ['!important things', '!important things'],
+    ['[Beta] # one', '[Beta] # one'],
+    ['{braces}', '{braces}'],
+    ['1.10', '1.10'],
+    ['"Quoted #1" # a comment', 'Quoted #1'],
+    ['"Fix" or "mend"', '"Fix" or "mend"'],
+    ['"Reads C:\\Users"', 'Reads C:\\Users'],
+    ['"One.\nNote: two."', 'One. Note: two.'],
+    ['See\nhttps://example.com', 'See https://example.com'],
+    ['>-\nNot indented', 'Not indented'],
+    ['|\n  Kept\n  # too', 'Kept\n# too'],
+    ['\n  - to #ops\n  - daily', 'to #ops daily'],
+    ['', 'Body.'],
+  ];
+  const files = cases.map(([text], at) => [
+    `${100 + at}/SKILL.md`,
+    `---\nname: s${at} # ours\ndescription: ${text}\nlicense: MIT\n---\nBody.`,
+  ]);
+  const skills = (await openAgent({ skills: folder(Object.fromEntries(files)) })).skills();
+  expect(skills.map(({ name, description }) => [name, description])).toEqual(
+    cases.map(([, text], at) => [`s${at}`, text]),
+  );
+});
+
+it('is left out however disable-model-invocation is spelled', async () => {
+  const lines = [
+    'disable-model-invocation: false',
+    'disable-model-invocation: yes # by hand only',
+    'disable_model_invocation: "True"',
+    'disableModelInvocation : on',
+    '"Disable-Model-Invocation": 1',
+    'metadata:\n  disable-model-invocation: true',
+  ];
+  const files = lines.map((line, at) => [`s${at}/SKILL.md`, `---\n${line}\n---\nBody.`]);
+  expect((await openAgent({ skills: folder(Object.fromEntries(files)) })).skills()).toMatchObject([
+    { name: 's0' },
+  ]);
+});

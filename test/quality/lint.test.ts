@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { lookalikes, OFFICE } from '../support/catalogs.js';
 import { folder } from '../support/files.js';
@@ -59,4 +60,23 @@ it('stays short on a large catalog, and gives places', async () => {
   const { stdout, code } = await command(['lint'], { cwd });
   expect([code, stdout.split('\n').length < 80]).toEqual([1, true]);
   expect(stdout).toContain('all.jsonl:2  delete_invoice_crm');
+});
+
+it('fails on what was left out, and refuses a rule that it does not have', async () => {
+  const cwd = folder({
+    'skills/a.json': [
+      { name: 'sales_get_summary', description: GOOD },
+      { name: 'odd', input_schema: '{}' },
+    ],
+  });
+  const { code, stdout } = await command(['lint', '--json', '--skill', 'odd'], { cwd });
+  expect([code, JSON.parse(stdout).findings]).toMatchObject([
+    1,
+    [{ rule: 'tool-skipped', skill: 'odd', place: join('skills', 'a.json:6') }],
+  ]);
+  expect((await command(['lint', '--ignore', 'tool-skipped'], { cwd })).code).toBe(0);
+  expect(await command(['lint', '--ignore', 'tool-skiped'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Did you mean "tool-skipped"'),
+  });
 });

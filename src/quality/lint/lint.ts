@@ -1,3 +1,4 @@
+import { FAULT_RULES } from '../../catalog/faults.js';
 import { Router } from '../../routing/router.js';
 import { confusedPairs, type SkillFault, unreachedSkills } from './confusions.js';
 import { descriptionFaults, schemaFaults } from './definitions.js';
@@ -10,7 +11,7 @@ export interface Finding extends SkillFault {
 
 /** What stands between a catalog and good routing, the catalog's own faults first. No LLM is asked. */
 export async function lint(live: Router): Promise<Finding[]> {
-  const { entries } = live.catalog;
+  const { entries, faults: catalogFaults } = live.catalog;
   // A router of its own, which waits for models even in the service, and knows nothing that was taught.
   const router = new Router(live.indexer.sibling({ waitForModel: true }));
   await router.indexer.update({ catalog: live.catalog });
@@ -25,5 +26,12 @@ export async function lint(live: Router): Promise<Finding[]> {
   });
   const all = [...(await confusedPairs(router)), ...(await unreachedSkills(router)), ...faults];
   const sources = new Map(entries.map(({ skill, source }) => [skill.name, source]));
-  return all.map((fault) => ({ place: sources.get(fault.skill)?.() ?? '', ...fault }));
+  const ofLoading = catalogFaults.map(({ place, skill = '', rule, message }) => ({
+    place,
+    skill,
+    rule,
+    message,
+    mend: FAULT_RULES[rule],
+  }));
+  return [...ofLoading, ...all.map((fault) => ({ place: sources.get(fault.skill)?.() ?? '', ...fault }))];
 }
