@@ -71,7 +71,8 @@ export class ModuleCache {
       moduleCache: false,
       interopDefault: false,
       fsCache: cacheDirectory('compiled'),
-      alias: { 'skill-router': packagePath('dist/index.js') },
+      // Given ready, so that a skill anywhere can import or require it.
+      virtualModules: { 'skill-router': await import(pathToFileURL(packagePath('dist/index.js')).href) },
     });
     // Node would import plain ES modules itself, and never let go of its first copy.
     const options = { filename: file, async: true, forceTranspile: true, cache: this.#cache };

@@ -64,10 +64,12 @@ export class ModuleRecogniser {
     const verdict = exports.has('default')
       ? await this.#value(exports.get('default'), scope)
       : verdictOnFields([...exports.keys()]);
-    if (verdict !== 'other' || !mentionsSkills) return verdict;
-    // A skill under a named export is a mistake in a skill module, which loading reports.
-    const named = [...exports.values()].filter(() => !exports.has('default'));
-    return (await this.#any(named, scope)) === 'skill' ? 'skill' : 'unsure';
+    if (verdict !== 'other') return verdict;
+    const hasNamedSkill =
+      !exports.has('default') && (await this.#any([...exports.values()], scope)) === 'skill';
+    // A declared skill under a named export is a mistake in a skill module, which loading reports.
+    if (hasNamedSkill && mentionsSkills) return 'skill';
+    return hasNamedSkill || mentionsSkills ? 'unsure' : 'other';
   }
 
   #scopeOf(file: string): Promise<Scope | undefined> {
@@ -105,8 +107,12 @@ export class ModuleRecogniser {
   async #value(binding: Binding | null | undefined, outer: Scope): Promise<Verdict> {
     const [node, scope] = await this.#resolve(binding, outer);
     if (!node || 'from' in node) return 'unsure';
-    if (node.elements) return this.#any(node.elements, scope);
-    if (node.properties) return verdictOnFields(await this.#fields(node, scope));
+    // An empty list may be filled later.
+    if (node.elements) return node.elements.length > 0 ? this.#any(node.elements, scope) : 'unsure';
+    if (node.properties) {
+      const spread = node.properties.filter(({ key }) => !key);
+      return strongest([verdictOnFields(await this.#fields(node, scope)), await this.#any(spread, scope)]);
+    }
     if (node.type === 'CallExpression') return this.#call(node, scope);
     if (node.type === 'ConditionalExpression') return this.#any([node.consequent, node.alternate], scope);
     if (node.type === 'NewExpression') return this.#instance(node, scope);
@@ -135,7 +141,7 @@ export class ModuleRecogniser {
     if (/\.(filter|concat|flat)$/.test(name)) return this.#any([callee?.object, ...given], scope);
 
     const [maker, home] = await this.#resolve(/\.(map|flatMap)$/.test(name) ? given[0] : callee, scope);
-    if (!maker || 'from' in maker) {
+    if (!maker || 'from' in maker || !maker.body) {
       // What a package makes is not known, unless it wraps a declared skill.
       const makers = [maker?.name, ...given.map((argument) => dottedName(argument.callee))];
       return makers.includes('defineSkill') ? 'skill' : 'unsure';

@@ -25,10 +25,11 @@ export function withDistinctNames(
   const holders = new Map<string, SourcedSkill>();
   const dropped = new Set<number>();
   const all = [...own, ...remote];
+  // Two names can be one in `tools` only if one ends in a hash. Hashing every name would slow a large catalog.
+  const keyOf = all.some(({ skill }) => /_[\da-f]{8}$/.test(skill.name)) ? toolName : String;
   const claim = (entry: SourcedSkill, at: number) => {
     const { skill, source } = entry;
-    // Skills of one name have one name in `tools` too, so this finds both kinds of clash.
-    const key = toolName(skill.name);
+    const key = keyOf(skill.name);
     const holder = holders.get(key);
     if (!holder) return void holders.set(key, entry);
     const clash = `the name "${skill.name}" is already taken by ${holder.source()}.`;
@@ -59,12 +60,18 @@ export function withRequirementsMet(
   isAwaited: (name: string) => boolean = () => false,
 ): readonly SourcedSkill[] {
   if (!entries.some(({ skill }) => skill.requires || skill.onFailure)) return entries;
-  const names = new Set(entries.flatMap(({ skill }) => [skill.name, toolName(skill.name)]));
+  const names = new Set(entries.map(({ skill }) => skill.name));
+  let inTools: Set<string> | undefined;
+  const isThere = (name: string) => {
+    if (names.has(name)) return true;
+    inTools ??= new Set([...names].map(toolName));
+    return inTools.has(name);
+  };
   const earlier = [...faults];
   return entries.map((entry) => {
     const { name, requires, onFailure } = entry.skill;
     const missing = [...(requires ?? []), ...(typeof onFailure === 'string' ? [onFailure] : [])].filter(
-      (other) => !names.has(other) && (!isCode(entry) || isAwaited(other) || mayBeLeftOut(earlier, other)),
+      (other) => !isThere(other) && (!isCode(entry) || isAwaited(other) || mayBeLeftOut(earlier, other)),
     );
     if (missing.length === 0) return entry;
     for (const other of missing) {

@@ -26,6 +26,7 @@ export interface Node {
   imported?: Node;
   exported?: Node;
   arguments?: Node[];
+  expressions?: Node[];
   elements?: (Node | null)[];
   properties?: Node[];
   declarations?: Node[];
@@ -58,6 +59,8 @@ export const nameOf = (node?: Node | null) => node?.name ?? String(node?.value ?
 
 /** `a.b.c` for a chain of names. */
 export function dottedName(node?: Node): string {
+  // Compilers write a call of an import as `(0, a.b)()`.
+  if (node?.type === 'SequenceExpression') return dottedName(node.expressions?.at(-1));
   return node?.type === 'MemberExpression'
     ? `${dottedName(node.object)}.${nameOf(node.property)}`
     : nameOf(node);

@@ -58,6 +58,9 @@ describe('a repository', () => {
         'd.cjs': `const base = { run() {} };\nmodule.exports = [{ ...base, name: 'd' }];`,
         'e.ts': `import { make } from './_make.js';\nexport default make('e');`,
         '_make.ts': 'export function make(name: string) { const skill = { name, run() {} }; return skill; }',
+        'e2.ts': `import { make } from './_make.js';\nexport default { ...make('e2'), confirm: true };`,
+        'e3.cjs': `const router = require('skill-router');\nexports.default = (0, router.defineSkill)({ name: 'e3' });`,
+        'list.js': `const all = [];\nall.push({ name: 'x', run() {} });\nexport default all;`,
         'f.js': `export const name = 'f';\nexport function run() {}`,
         'g.yaml': 'name: g\ndescription: Posts to #ops now. # ours',
         '.agents/skills/h.ts': `export default { name: 'h', run() {} };`,
@@ -65,8 +68,10 @@ describe('a repository', () => {
         'maybe.js': `export default JSON.parse('{"name": "maybe"}');`,
       }),
     );
-    expect(names()).toEqual(['a', 'b', 'c1', 'c2', 'd', 'doc', 'e', 'f', 'g', 'h']);
-    expect(warnings).toEqual(matching(/maybe\.js: It was not run/, /i\.ts: It was not run.*dot folder/));
+    expect(names()).toEqual(['a', 'b', 'c1', 'c2', 'd', 'doc', 'e', 'e2', 'e3', 'f', 'g', 'h']);
+    expect(warnings).toEqual(
+      matching(/list\.js: It was not run/, /maybe\.js: It was not run/, /i\.ts: It was not run.*dot folder/),
+    );
   });
 
   it.each([
