@@ -22,7 +22,7 @@ import { ResultStore } from '../store/results.js';
 import { TraceStore } from '../store/traces.js';
 import { Access } from './access.js';
 import { Agent } from './agent.js';
-import { type AgentOptions, llmOptions } from './options.js';
+import { type AgentOptions, ignoredOptions, llmOptions } from './options.js';
 import { Sources } from './sources.js';
 
 /** Wires a configuration into a running application. Every way in goes through this. */
@@ -35,6 +35,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   const redactor = new Redactor([options.llm?.apiKey, ...(options.secrets ?? [])]);
   const log = createLog(logLevel, redactor);
   const { onWarning = (message) => log('warn', message) } = options;
+  for (const message of ignoredOptions(options)) onWarning(message);
 
   const database = new Database(
     { dataDir, url: options.databaseUrl ?? process.env.DATABASE_URL },
@@ -91,7 +92,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     llm: new Llm(llmOptions(options), redactor, closing.signal),
     misroutes: new MisrouteStore(database),
     conversations: new ConversationStore(database),
-    reload: async () => router.indexer.update({ catalog: await sources.load() }),
+    reload: () => sources.reload((catalog) => router.indexer.update({ catalog })),
     async close() {
       closing.abort(new SkillRouterError('closed', 'The agent is closed.'));
       await inFlight.idle();

@@ -37,7 +37,7 @@ it('takes up a reindex with no dropped request, and keeps the old skills when a 
   while ((await best()) !== 'get_weather');
   expect((await reindexed).stdout).toContain('1 added, 0 changed, 0 removed. Embedded 1 texts.');
 
-  writeFiles(cwd, { 'skills/b.json': '{' });
+  writeFiles(cwd, { 'skills/broken.ts': 'export default {' });
   await command(['reindex', '--skills', 'other'], { cwd });
   await eventually(() => expect(service.output.stderr).toContain('Kept the old skills'));
   expect(await best()).toBe('get_weather');
