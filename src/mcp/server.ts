@@ -1,5 +1,6 @@
 import {
   type CallToolResult,
+  isSpecType,
   ProtocolError,
   ProtocolErrorCode,
   Server,
@@ -43,10 +44,11 @@ const said = (text: string, isError = false): CallToolResult => ({
 function resultOf(result: CallResult): CallToolResult {
   if (result.error) return said(forModel(result), true);
   const { data } = result.debug ?? {};
+  // One malformed block would make the host refuse the whole result.
   const isMedia = (block: unknown) =>
-    isObject(block) &&
-    ['image', 'audio', 'resource_link', 'resource'].includes(String(block.type)) &&
-    !(isObject(block.resource) && 'text' in block.resource);
+    isSpecType.ContentBlock(block) &&
+    block.type !== 'text' &&
+    !(block.type === 'resource' && 'text' in block.resource);
   const media = (isObject(data) ? toArray(data.content).filter(isMedia) : []) as CallToolResult['content'];
   const notes = [result.ref && `[ref ${result.ref}]`, result.degraded];
   return {

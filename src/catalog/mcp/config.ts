@@ -1,111 +1,96 @@
-import { homedir } from 'node:os';
-import { basename, dirname, resolve, sep } from 'node:path';
-import { readDataFile } from '../../common/data-file.js';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { type DataDocument, readDataFile, readTextFile } from '../../common/data-file.js';
 import { messageOf, SkillRouterError } from '../../common/errors.js';
-import { readText } from '../../common/files.js';
-import { isObject, mapValues } from '../../common/json.js';
-import { requireNow } from '../../common/package.js';
-import { Shape } from '../../common/shape.js';
+import { isObject, type JsonObject } from '../../common/json.js';
+import { type Entry, isDisabled, looksLikeEntry, readEntry } from './entry.js';
+import { filledIn, type Launch } from './launch.js';
 
-/** An entry of a Claude Desktop, Cursor or VS Code file, with its variables filled in. */
-export interface McpServerConfig {
+/** An entry of a host's file, with its variables filled in. */
+export interface McpServerConfig extends Omit<Entry, keyof Launch>, Partial<Launch> {
   name: string;
-  type?: string;
-  command?: string;
-  args?: string[];
-  env?: Record<string, string>;
-  envFile?: string;
-  cwd?: string;
-  url?: string;
-  headers?: Record<string, string>;
-  disabled?: boolean;
-  /** False takes every tool for a write, whatever the server says of it. */
-  trustAnnotations?: boolean;
-  /** False lets its writes run without approval. */
-  confirm?: boolean;
-  timeoutMs?: number;
+  /** Its file and line. */
+  source: string;
   /** Why it cannot be started. */
   fault?: string;
 }
 
-const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
-const scalars = { type: 'object', additionalProperties: { type: ['string', 'number', 'boolean', 'null'] } };
-const serverShape = new Shape<Omit<McpServerConfig, 'name'>>('A server', {
-  type: 'object',
-  properties: {
-    ...{ type: text, command: text, envFile: text, cwd: text, url: text },
-    ...{ disabled: flag, trustAnnotations: flag, confirm: flag },
-    ...{
-      args: { type: 'array', items: text },
-      env: scalars,
-      headers: scalars,
-      timeoutMs: { type: 'integer' },
-    },
-  },
-});
+/** Where each host keeps its entries. */
+const WRAPPERS = [['mcpServers'], ['servers'], ['mcp_servers'], ['context_servers'], ['mcp', 'servers']];
+const UNWRAPPED = [['mcp'], []];
+const BESIDE_ENTRIES = ['$schema', 'inputs'];
+const ENTRY_ONLY = ['permissions', 'confirm', 'trustAnnotations', 'repeatable', 'timeoutMs'];
 
-export async function readMcpConfig(file: string): Promise<McpServerConfig[]> {
-  const [{ value, locate }] = await readDataFile(file).catch((error: unknown) => {
+export async function readMcpConfig(
+  file: string,
+  onWarning: (message: string) => void,
+): Promise<McpServerConfig[]> {
+  const isToml = extname(file).toLowerCase() === '.toml';
+  const [{ value, locate } = { value: undefined, locate: () => file }] = await (isToml
+    ? readToml(file)
+    : readDataFile(file)
+  ).catch((error: unknown) => {
     throw new SkillRouterError('invalid_config', messageOf(error));
   });
-  const root = isObject(value) && isObject(value.mcp) ? value.mcp : value;
-  const key = isObject(root) && 'servers' in root ? 'servers' : 'mcpServers';
-  const servers = isObject(root) && root[key];
-  if (!isObject(servers))
-    throw new SkillRouterError(
-      'invalid_config',
-      `${file}: expected "mcpServers" or "servers", with an entry for each server.`,
-    );
-
+  const entries = entriesOf(value, file, onWarning);
   const folder = dirname(resolve(file));
-  const workspace = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
-  const configs = Object.entries(servers).map(async ([name, given]): Promise<McpServerConfig> => {
-    const entry = serverShape.check(given, 'invalid_config', (path) => locate([key, name, ...path]));
-    // One server's missing secret must not stop the others.
-    return {
-      ...entry,
-      name,
-      ...(await filledIn(entry, workspace).catch((error: unknown) => ({ fault: messageOf(error) }))),
-    };
-  });
-  return (await Promise.all(configs)).filter(({ disabled }) => !disabled);
+  const workspace = /^\.(vscode|cursor|codex)$/.test(basename(folder)) ? dirname(folder) : folder;
+
+  return Promise.all(
+    entries
+      .filter(({ given }) => !isDisabled(given))
+      .map(async ({ name, path, given }): Promise<McpServerConfig> => {
+        const source = locate(path);
+        try {
+          const entry = readEntry(given, (key, remark) =>
+            onWarning(`${locate([...path, key])}: the MCP server "${name}" ${remark}`),
+          );
+          // Codex takes `${…}` literally, so there it is meant for a shell.
+          return { ...entry, ...(await filledIn(entry, { workspace, isLiteral: isToml })), name, source };
+        } catch (error) {
+          return { name, source, fault: messageOf(error) };
+        }
+      }),
+  );
 }
 
-async function filledIn(
-  { command, args, env, envFile, cwd, url, headers }: Omit<McpServerConfig, 'name'>,
-  workspace: string,
-) {
-  if (!command && !url) throw new Error('it has neither a "command" nor a "url"');
-  const predefined = {
-    workspaceFolder: workspace,
-    workspaceFolderBasename: basename(workspace),
-    userHome: homedir(),
-    pathSeparator: sep,
-    '/': sep,
+function entriesOf(root: unknown, file: string, onWarning: (message: string) => void) {
+  const at = (path: string[]): JsonObject | undefined => {
+    const found = path.reduce((part, key) => (isObject(part) ? part[key] : undefined), root);
+    return isObject(found) ? found : undefined;
   };
-  const variables: Record<string, string | undefined> = { ...process.env, ...predefined };
-  const fill = (template: unknown) =>
-    String(template ?? '').replace(
-      /\$\{(env:|input:)?([^}]+?)(?::-([^}]*))?\}/g,
-      (_, kind: string, given: string, otherwise?: string) => {
-        // There is nobody to prompt for an input, so it comes from the environment.
-        const variable = kind === 'input:' ? given.toUpperCase().replace(/\W/g, '_') : given;
-        const found = variables[variable] ?? otherwise;
-        if (found === undefined) throw new Error(`the variable ${variable} is not set`);
-        return found;
-      },
+  const wrapped = WRAPPERS.filter(at);
+  const flat = UNWRAPPED.find((path) => Object.values(at(path) ?? {}).some(looksLikeEntry));
+  const places = wrapped.length === 0 && flat ? [flat] : wrapped;
+  if (places.length === 0)
+    throw new SkillRouterError(
+      'invalid_config',
+      `${file}: expected "mcpServers", "servers" or "mcp_servers", with an entry for each server.`,
     );
-  const fromFile = envFile
-    ? (requireNow('dotenv') as typeof import('dotenv')).parse(
-        await readText(resolve(workspace, fill(envFile))),
-      )
-    : {};
-  return {
-    command: command && fill(command),
-    args: args?.map(fill),
-    env: { ...fromFile, ...mapValues(env ?? {}, fill) },
-    cwd: cwd && resolve(workspace, fill(cwd)),
-    url: url && fill(url),
-    headers: mapValues(headers ?? {}, fill),
-  };
+
+  // An object there is the host's own setting of that name.
+  for (const [key, value] of wrapped.length > 0 ? Object.entries(at([]) ?? {}) : [])
+    if (ENTRY_ONLY.includes(key) && !isObject(value))
+      onWarning(`${file}: "${key}" has no effect at the top of the file. Put it in a server's entry.`);
+
+  return places.flatMap((place) =>
+    Object.entries(at(place) ?? {})
+      .filter(([name, given]) => looksLikeEntry(given) || !BESIDE_ENTRIES.includes(name))
+      .map(([name, given]) => ({ name, given, path: [...place, name] })),
+  );
+}
+
+async function readToml(file: string): Promise<DataDocument[]> {
+  const [text, { parse, TomlError }] = await Promise.all([readTextFile(file), import('smol-toml')]);
+  try {
+    const json = JSON.stringify(parse(text, { integersAsBigInt: 'asNeeded' }), (_, part: unknown) =>
+      typeof part === 'bigint' ? String(part) : part,
+    );
+    return [{ value: JSON.parse(json), locate: () => file }];
+  } catch (error) {
+    // The rest of the message quotes the file, secrets and all.
+    const [reason] = messageOf(error).split('\n');
+    throw new Error(
+      `${file}:${error instanceof TomlError ? error.line : 1}: ${reason}. Mend the syntax there.`,
+    );
+  }
 }

@@ -1,32 +1,50 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { ProtocolError } from '@modelcontextprotocol/client';
-import { messageOf } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { Queue } from '../../common/queue.js';
 import type { SourcedSkill } from '../definition.js';
 import { SkillError } from '../skill-error.js';
+import { Backoff } from './backoff.js';
 import type { McpServerConfig } from './config.js';
+import { detailsOf, didNotRun, needsNewSession, statusOf } from './failure.js';
 import { McpSession } from './session.js';
 import { skillsOf } from './tool-skill.js';
 
 /** A server that takes longer joins the catalog when it is ready. */
 const WAIT_AT_START_MS = 10_000;
-const RESTART_MS = { first: 500, longest: 60_000 };
-const PING_TIMEOUT_MS = 3000;
-const NO_LIMIT_MS = 2 ** 31 - 1;
+const RESTART = { firstMs: 500, longestMs: 60_000, calmMs: 120_000 };
+/**
+ * A call that has spent this share of its time waiting is not sent. It fails while that can still be said for
+ * certain: once the time is up, the dispatcher takes a write's outcome for unknown.
+ */
+const LONGEST_WAIT = 0.9;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Keeps one server running and its tools current. While it is down, its tools stay listed and say so. */
+interface Call {
+  name: string;
+  args: JsonObject;
+  isWrite: boolean;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/**
+ * Keeps one server running and its tools current. While it is down, its tools stay listed and say so.
+ * A caller gets the server's answer to its own call, or else our own words. All other details are the operator's.
+ */
 export class McpConnection {
   skills: SourcedSkill[] = [];
   readonly #writes = new Queue();
   readonly #listings = new Queue();
+  readonly #backoff = new Backoff(RESTART);
+  #listed?: unknown;
   #session?: McpSession;
   #ready?: Promise<McpSession>;
   /** The check on a server that has just let a call fail. */
   #probe?: Promise<void>;
+  #isWriting = false;
   #restart?: NodeJS.Timeout;
-  #delay = RESTART_MS.first;
-  #startedAt = 0;
   #isClosed = false;
 
   constructor(
@@ -35,7 +53,8 @@ export class McpConnection {
   ) {}
 
   async start(): Promise<void> {
-    if (this.config.fault) return this.#warn(`was not started: ${this.config.fault}.`);
+    const { fault, source } = this.config;
+    if (fault) return this.#warn(`(${source}) was not started: ${fault.replace(/(?<![.?])$/, '.')}`);
     const isLate = await Promise.race([
       this.#connected()
         .catch(() => undefined)
@@ -43,42 +62,80 @@ export class McpConnection {
       sleep(WAIT_AT_START_MS, true, { ref: false }),
     ]);
     if (isLate)
-      this.#warn(`has not answered yet. Its tools will be added when it does.${this.#session?.output}`);
+      this.#warn(`has not answered yet. Its tools will be added when it does.${this.#session?.output ?? ''}`);
   }
 
   /** Writes go one at a time, because real servers lose updates otherwise. */
-  call(
-    name: string,
-    args: JsonObject,
-    { isWrite, signal }: { isWrite: boolean; signal: AbortSignal },
-  ): Promise<JsonObject> {
-    const send = async () => {
-      await this.#probe;
-      const session = await this.#connected().catch((error: unknown) => {
-        throw new SkillError(`The MCP server "${this.config.name}" is down: ${messageOf(error)}`, {
-          noEffect: true,
-        });
-      });
-      signal.throwIfAborted();
-      return session
-        .request('tools/call', { name, arguments: args }, { signal, timeout: NO_LIMIT_MS })
-        .catch((error: unknown) => {
-          if (error instanceof ProtocolError) throw new SkillError(error.message);
-          this.#probe = this.#checkOn(session);
-          const message = `The MCP server "${this.config.name}" gave no answer (${messageOf(error)}).${session.output.slice(-300)}`;
-          throw new SkillError(message, {
-            outcomeUnknown: isWrite,
-            hint: 'If the result may be very large, ask for less.',
-          });
-        });
-    };
-    return isWrite ? this.#writes.run(send) : send();
+  call(call: Call): Promise<JsonObject> {
+    return new Promise((resolve, reject) => {
+      let [isSent, isLate] = [false, false];
+      const tooLate = () => this.#notSent('is busy or still starting');
+      const timer = setTimeout(
+        () => {
+          isLate = true;
+          if (!isSent) reject(tooLate());
+        },
+        Math.min(LONGEST_WAIT * call.timeoutMs, LONGEST_TIMER_MS),
+      );
+
+      const send = async (mayRenew = true): Promise<JsonObject> => {
+        await this.#probe;
+        const session = await this.#connected().catch(() => Promise.reject(this.#notSent('is down')));
+        if (isLate || call.signal.aborted) throw tooLate();
+        isSent = true;
+        try {
+          return await this.#send(session, call);
+        } catch (error) {
+          if (!mayRenew || !needsNewSession(error)) throw this.#failure(session, call, error);
+          isSent = false;
+          this.#drop(session);
+          return send(false);
+        }
+      };
+      (call.isWrite ? this.#writes.run(send) : send())
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
   }
 
+  /** A write that has been sent is left to finish. */
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#restart);
+    if (this.#isWriting) await this.#writes.idle();
     await this.#session?.close();
+  }
+
+  async #send(session: McpSession, { name, args, isWrite, signal }: Call): Promise<JsonObject> {
+    if (isWrite) this.#isWriting = true;
+    try {
+      return await session.callTool(name, args, signal);
+    } finally {
+      if (isWrite) this.#isWriting = false;
+    }
+  }
+
+  #notSent(why: string): SkillError {
+    return new SkillError(`The MCP server "${this.config.name}" ${why}, so nothing was done.`, {
+      noEffect: true,
+      hint: 'Try again later. If that fails, tell the user.',
+    });
+  }
+
+  #failure(session: McpSession, { name, isWrite }: Call, error: unknown): SkillError {
+    if (error instanceof ProtocolError) return new SkillError(error.message, { noEffect: didNotRun(error) });
+    this.#warn(`failed a call to ${name} (${detailsOf(error)}).${session.output}`);
+    const status = statusOf(error) ? ` (HTTP ${statusOf(error)})` : '';
+    if (didNotRun(error)) return this.#notSent(`did not take the call${status}`);
+
+    this.#probe ??= this.#checkOn(session).finally(() => {
+      this.#probe = undefined;
+    });
+    const what = session.hasOverflowed ? 'sent a result over the maximum size' : `gave no answer${status}`;
+    return new SkillError(`The MCP server "${this.config.name}" ${what}.`, {
+      outcomeUnknown: isWrite,
+      hint: 'If the result may be very large, ask for less.',
+    });
   }
 
   #connected(): Promise<McpSession> {
@@ -89,50 +146,58 @@ export class McpConnection {
 
   async #connect(): Promise<McpSession> {
     const session: McpSession = new McpSession(this.config, {
-      onToolsChanged: () =>
-        void this.#list(session).catch((error: unknown) =>
-          this.#warn(`could not list its tools: ${messageOf(error)}`),
-        ),
+      onToolsChanged: () => void this.#refresh(session),
+      onWarning: (message) => this.#warn(message),
       onClose: () => this.#lost(session, 'stopped'),
     });
     this.#session = session;
-    this.#startedAt = Date.now();
     try {
       await session.connect();
       await this.#list(session);
       return session;
     } catch (error) {
-      this.#lost(session, `failed to start (${messageOf(error)})`);
+      this.#lost(session, `failed to start (${detailsOf(error)})`);
       throw error;
     }
   }
 
   #list(session: McpSession): Promise<void> {
     return this.#listings.run(async () => {
-      this.skills = skillsOf(this, await session.listTools(), session.instructions, (fault) =>
-        this.#warn(fault),
-      );
+      if (session !== this.#session || this.#isClosed) return;
+      const [tools, { instructions }] = [await session.listTools(), session];
+      if (isDeepStrictEqual(this.#listed, [tools, instructions])) return;
+      this.#listed = [tools, instructions];
+      this.skills = skillsOf(this, tools, instructions, (fault) => this.#warn(fault));
       this.events.onChange();
     });
   }
 
-  /** An error in reply shows that it is alive as well as an answer does. */
-  async #checkOn(session: McpSession): Promise<void> {
-    await session.request('ping', {}, { timeout: PING_TIMEOUT_MS }).catch((error: unknown) => {
-      if (!(error instanceof ProtocolError)) this.#lost(session, 'is not answering');
+  async #refresh(session: McpSession): Promise<void> {
+    await this.#list(session).catch((error: unknown) => {
+      if (!needsNewSession(error)) this.#warn(`could not list its tools: ${detailsOf(error)}`);
+      // A remote server may have restarted. A new session lists its tools, however long it takes to come back.
+      if (this.config.url) this.#drop(session);
     });
   }
 
+  async #checkOn(session: McpSession): Promise<void> {
+    // Many servers answer nothing while they write. If that write fails too, it brings us back here.
+    if (!this.#isWriting && !(await session.isAlive())) this.#lost(session, 'is not answering');
+  }
+
   #lost(session: McpSession, what: string): void {
+    if (session === this.#session) this.#warn(`${what}, and will be restarted.${session.output}`);
+    this.#drop(session);
+  }
+
+  /** The next call starts a new session, unless the timer does so first. */
+  #drop(session: McpSession): void {
     if (session !== this.#session || this.#isClosed) return;
     this.#session = undefined;
     this.#ready = undefined;
-    void session.close();
-    this.#warn(`${what}, and will be restarted.${session.output}`);
-    if (Date.now() - this.#startedAt > 2 * RESTART_MS.longest) this.#delay = RESTART_MS.first;
+    void (this.config.url ? session.retire() : session.close());
     clearTimeout(this.#restart);
-    this.#restart = setTimeout(() => this.#connected().catch(() => undefined), this.#delay).unref();
-    this.#delay = Math.min(2 * this.#delay, RESTART_MS.longest);
+    this.#restart = setTimeout(() => this.#connected().catch(() => undefined), this.#backoff.next()).unref();
   }
 
   #warn(message: string): void {

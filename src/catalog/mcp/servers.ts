@@ -1,5 +1,4 @@
-import { SkillRouterError } from '../../common/errors.js';
-import { readMcpConfig } from './config.js';
+import { type McpServerConfig, readMcpConfig } from './config.js';
 import { McpConnection } from './connection.js';
 
 export interface ServerEvents {
@@ -13,9 +12,18 @@ export interface ServerEvents {
 
 /** A connection, not yet started, for each server in the config files. */
 export async function openServers(files: readonly string[], events: ServerEvents): Promise<McpConnection[]> {
-  const configs = (await Promise.all(files.map(readMcpConfig))).flat();
-  const repeated = configs.find(({ name }, at) => configs.findIndex((other) => other.name === name) < at);
-  if (repeated)
-    throw new SkillRouterError('invalid_config', `Two MCP servers are named "${repeated.name}". Rename one.`);
-  return configs.map((config) => new McpConnection(config, events));
+  const configs = new Map<string, McpServerConfig>();
+  for (const file of files) {
+    for (const config of await readMcpConfig(file, events.onWarning)) {
+      const { name, source, secrets = [] } = config;
+      const earlier = configs.get(name);
+      events.onSecrets(secrets);
+      if (earlier)
+        events.onWarning(
+          `${source}: the MCP server "${name}" was left out, because ${earlier.source} has that name. Rename one.`,
+        );
+      else configs.set(name, config);
+    }
+  }
+  return [...configs.values()].map((config) => new McpConnection(config, events));
 }

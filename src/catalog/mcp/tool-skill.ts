@@ -1,12 +1,18 @@
 import { messageOf } from '../../common/errors.js';
 import { hashOf } from '../../common/hash.js';
-import { isObject, type JsonObject, toArray } from '../../common/json.js';
+import { isObject, type JsonObject, mapValues, toArray } from '../../common/json.js';
+import { didYouMean } from '../../common/text.js';
 import { readDefinition, type SourcedSkill } from '../definition.js';
 import type { RunContext } from '../skill.js';
 import { SkillError } from '../skill-error.js';
+import type { McpServerConfig } from './config.js';
 import type { McpConnection } from './connection.js';
+import { repeatableAmong } from './repeatable.js';
+import { textOf } from './result-text.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
+const OUTLINE_DEPTH = 12;
+const LIST_OR_ANYTHING = ['array', 'object', 'string', 'number', 'boolean', 'null'];
 
 /** The separator is only at its end, so that no two servers' tools can have the same name. */
 export function prefixOf(server: string): string {
@@ -14,20 +20,38 @@ export function prefixOf(server: string): string {
   return plain === server ? `${server}__` : `${plain}-${hashOf(server).slice(0, 4)}__`;
 }
 
-/** Text once, though a server sends it both ways, and a line for each thing that is not text. */
-function textOf({ content, structuredContent }: JsonObject): string {
-  const blocks = toArray(content).filter(isObject);
-  const lines = blocks.map(({ type, text, resource, uri, name, mimeType }) => {
-    const embedded = isObject(resource) ? resource : {};
-    return (
-      text ?? embedded.text ?? `[${[type, name, uri ?? embedded.uri, mimeType].filter(Boolean).join(' ')}]`
-    );
-  });
-  const lacksText = structuredContent !== undefined && !blocks.some(({ text }) => text);
-  return (
-    [...(lacksText ? [JSON.stringify(structuredContent)] : []), ...lines].join('\n') ||
-    'Done, with no output.'
-  );
+/** A schema's fields without its rules. Workflows and plans can be written against it, and no result fails it. */
+function outlineOf(schema: unknown, depth = OUTLINE_DEPTH): JsonObject {
+  if (!isObject(schema) || depth === 0) return {};
+  const { type, description, properties, additionalProperties, items, anyOf, oneOf, allOf } = schema;
+  const inner = (part: unknown) => outlineOf(part, depth - 1);
+  const branches = [anyOf, oneOf, allOf].filter(Array.isArray).flat();
+  return {
+    ...(typeof description === 'string' && { description }),
+    ...(isObject(properties) && { properties: mapValues(properties, inner) }),
+    ...(Boolean(additionalProperties) && { additionalProperties: true }),
+    ...(toArray(type).includes('array') && { type: LIST_OR_ANYTHING, items: inner(items) }),
+    ...(branches.length > 0 && { anyOf: branches.map(inner) }),
+  };
+}
+
+/** The tools that can be called and that the entry lets in. */
+function offered(tools: JsonObject[], config: McpServerConfig, warn: (fault: string) => void): JsonObject[] {
+  const byName = new Map<string, JsonObject>();
+  for (const tool of tools) {
+    if (typeof tool.name !== 'string' || !tool.name) warn('has a tool without a name, which was left out.');
+    else if (byName.has(tool.name)) warn(`lists "${tool.name}" twice. The second was left out.`);
+    else byName.set(tool.name, tool);
+  }
+  const { enabledTools, disabledTools, repeatable } = config;
+  for (const [setting, names] of Object.entries({ enabledTools, disabledTools, repeatable }))
+    for (const name of Array.isArray(names) ? names.filter((given) => !byName.has(given)) : [])
+      warn(`has no tool "${name}", which its "${setting}" names.${didYouMean(name, [...byName.keys()])}`);
+
+  return [...byName]
+    .filter(([name]) => (enabledTools?.includes(name) ?? true) && !disabledTools?.includes(name))
+    .map(([, tool]) => tool)
+    .filter(({ execution }) => !(isObject(execution) && execution.taskSupport === 'required'));
 }
 
 /** A server's tools as skills. Only the fields named here are taken from it: it cannot waive its own approval. */
@@ -37,18 +61,12 @@ export function skillsOf(
   instructions: string | undefined,
   warn: (fault: string) => void,
 ): SourcedSkill[] {
-  const {
-    name: server,
-    trustAnnotations = true,
-    confirm = true,
-    timeoutMs = DEFAULT_TIMEOUT_MS,
-  } = connection.config;
-  const callable = tools.filter(
-    ({ name, execution }) =>
-      typeof name === 'string' && !(isObject(execution) && execution.taskSupport === 'required'),
-  );
+  const { config } = connection;
+  const { name: server, trustAnnotations = true, confirm = true, timeoutMs = DEFAULT_TIMEOUT_MS } = config;
+  const isRepeatable = repeatableAmong(tools, config);
 
-  return [...new Map(callable.map((tool) => [String(tool.name), tool]))].flatMap(([name, tool]) => {
+  return offered(tools, config, warn).flatMap((tool) => {
+    const name = String(tool.name);
     const isWrite = !(
       trustAnnotations &&
       isObject(tool.annotations) &&
@@ -60,17 +78,17 @@ export function skillsOf(
       background: instructions,
       parameters: tool.inputSchema,
       output: isObject(tool.outputSchema)
-        ? { properties: { content: {}, structuredContent: tool.outputSchema } }
+        ? { properties: { content: {}, structuredContent: outlineOf(tool.outputSchema) } }
         : undefined,
       effect: isWrite ? 'write' : 'read',
       confirm: isWrite && confirm,
-      repeatable: true,
+      permissions: config.permissions,
+      repeatable: !isWrite || isRepeatable(tool),
+      omitDefaults: true,
       timeoutMs,
       async run(args: JsonObject, { signal }: RunContext) {
-        const { content, structuredContent, isError } = await connection.call(name, args, {
-          isWrite,
-          signal,
-        });
+        const call = { name, args, isWrite, signal, timeoutMs };
+        const { content, structuredContent, isError } = await connection.call(call);
         if (isError)
           throw new SkillError(textOf({ content, structuredContent }), {
             hint: 'Mend the arguments if they are the cause. If not, tell the user.',
