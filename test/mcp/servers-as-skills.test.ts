@@ -4,20 +4,8 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { OFFICE } from '../support/catalogs.js';
 import { folder } from '../support/files.js';
-import { ODD_SERVER, referenceServer } from '../support/mcp.js';
-import { eventually, names, openAgent, startService } from '../support/product.js';
-
-async function agentOn(servers, options = {}, files = {}) {
-  const root = folder({ ...files, '.vscode/mcp.json': `// mine\n${JSON.stringify({ servers })}` });
-  const warnings = [];
-  const agent = await openAgent({
-    skills: [],
-    mcp: join(root, '.vscode/mcp.json'),
-    onWarning: (text) => warnings.push(text),
-    ...options,
-  });
-  return { agent, root, warnings, call: (name, args) => agent.dispatch({ name, arguments: args }) };
-}
+import { agentOn, ODD_SERVER, referenceServer } from '../support/mcp.js';
+import { eventually, names, startService } from '../support/product.js';
 
 it('routes to and guards the real filesystem server', async () => {
   const files = { 'a.txt': 'old', 'huge.txt': 'x'.repeat(6e6) };
