@@ -3,6 +3,7 @@ import type { SourcedSkill } from '../catalog/definition.js';
 import { type CatalogFault, describeFault } from '../catalog/faults.js';
 import { SkillLoader } from '../catalog/loader.js';
 import type { McpConnection } from '../catalog/mcp/connection.js';
+import { withServerPermissions } from '../catalog/mcp/permissions.js';
 import type { ServerEvents } from '../catalog/mcp/servers.js';
 import { prefixOf } from '../catalog/mcp/tool-skill.js';
 import { applyOverrides, type Overrides, readOverrides, unmatchedOverrides } from '../catalog/overrides.js';
@@ -82,6 +83,7 @@ export class Sources {
 
     const remote = this.#servers.flatMap(({ skills }) => skills);
     let entries = withWorkflows(withDistinctNames(own, faults, remote), faults, isAwaited);
+    entries = withServerPermissions(entries, serverOf);
     if (overrides) {
       const unmatched = unmatchedOverrides(
         entries,

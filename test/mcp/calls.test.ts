@@ -130,3 +130,10 @@ it.each(['SIGINT', 'SIGTERM'])('lets a write finish when the whole process group
   await once(child, 'close');
   expect((await output).join('')).toBe('ok ok\n');
 });
+
+it('holds a workflow to the permissions of a server that has not come up', async () => {
+  const s = { command: process.execPath, args: ['-e', ''], permissions: ['hr'] };
+  const { agent } = await agentOn({ s }, { skills: workflow() });
+  const { error } = await agent.dispatch({ name: 'flow' }, { name: 'key', permissions: [] });
+  expect(error.message).toContain('lacks a permission');
+});
