@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../common/errors.js';
 import type { Encoded } from './encoder.js';
+import { type Gate, throughGate } from './exit-gate.js';
 import type { ModelFiles } from './model-files.js';
 import { type Baton, loadInWorker } from './runtime-handover.js';
 
@@ -12,14 +13,14 @@ export interface EncoderJob {
 }
 export type EncoderReply = { result: Encoded[] } | { error: string };
 
-const { baton, ...files } = workerData as ModelFiles & { baton: Baton };
+const { baton, gate, ...files } = workerData as ModelFiles & { baton: Baton; gate: Gate };
 loadInWorker(baton, () => parentPort?.postMessage('load'));
-const encode = await (await import('./encoder.js')).loadEncoder(files);
+const encode = await throughGate(gate, async () => (await import('./encoder.js')).loadEncoder(files));
 
 async function answer({ inputs, isAlone }: EncoderJob): Promise<void> {
   try {
     const result: Encoded[] = [];
-    for (const input of inputs) result.push(await encode(input, isAlone));
+    for (const input of inputs) result.push(await throughGate(gate, () => encode(input, isAlone)));
     parentPort?.postMessage(
       { result },
       result.map(({ values }) => values.buffer),

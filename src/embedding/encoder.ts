@@ -37,7 +37,9 @@ export async function loadEncoder({ folder, graph, pooling }: ModelFiles) {
     });
     return model.sessions.model;
   };
-  const [tokenizer, narrow] = await Promise.all([AutoTokenizer.from_pretrained(folder), sessionOn(1)]);
+  // In turn, so that a failure of one does not end the thread while the runtime loads the other.
+  const tokenizer = await AutoTokenizer.from_pretrained(folder);
+  const narrow = await sessionOn(1);
   const mayWiden = availableParallelism() > 1 && statSync(graph).size < MAX_BYTES_TO_COPY;
   let wide: InferenceSession | undefined;
   let loneRequests = 0;
@@ -61,7 +63,8 @@ export async function loadEncoder({ folder, graph, pooling }: ModelFiles) {
 
   /** One pass. A text gives one vector; a request in parts gives the whole's, each part's, and its main words'. */
   return async (input: string | readonly string[], isAlone: boolean): Promise<Encoded> => {
-    if (isAlone && mayWiden && ++loneRequests === LONE_REQUESTS_TO_WIDEN) wide = await sessionOn(2);
+    if (isAlone && mayWiden && ++loneRequests === LONE_REQUESTS_TO_WIDEN)
+      wide = await sessionOn(2).catch(() => undefined);
     const partTokens = (typeof input === 'string' ? [input] : input).map((part) => tokenizer.tokenize(part));
     const share = fairShare(partTokens.map((tokens) => tokens.length));
     const tokens: string[] = [];

@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { packagePath } from '../common/package.js';
 import type { Encoded } from './encoder.js';
 import type { EncoderJob, EncoderReply } from './encoder-worker.js';
+import { addGate, removeGate } from './exit-gate.js';
 import type { ModelFiles } from './model-files.js';
 import { letWorkerLoad, newBaton } from './runtime-handover.js';
 
@@ -33,6 +34,7 @@ export class WorkerPool {
   readonly #background: Task[] = [];
   #crowdedAt = 0;
   #closed = false;
+  #maxWorkers = MAX_WORKERS;
 
   constructor(readonly files: ModelFiles) {
     this.#spawn();
@@ -76,13 +78,13 @@ export class WorkerPool {
     const members = [...this.#members];
     const warm = members.filter((member) => member.hasAnswered);
     const [idlest] = (warm.length > 0 ? warm : members).sort((a, b) => a.tasks.length - b.tasks.length);
-    if (idlest.tasks.length > 0 && warm.length === members.length && members.length < MAX_WORKERS)
+    if (idlest.tasks.length > 0 && warm.length === members.length && members.length < this.#maxWorkers)
       this.#spawn();
     return idlest.tasks.length < JOBS_PER_WORKER ? idlest : undefined;
   }
 
   #spawn(): Member {
-    const workerData = { ...this.files, baton: newBaton() };
+    const workerData = { ...this.files, baton: newBaton(), gate: addGate() };
     const worker = new Worker(packagePath('dist/encoder-worker.js'), {
       workerData,
       execArgv: [],
@@ -112,9 +114,11 @@ export class WorkerPool {
     });
     worker.on('exit', () => {
       this.#members.delete(member);
+      removeGate(workerData.gate);
       for (const task of member.tasks) task.reject(failure);
-      // A model that cannot load would fail the same way in a replacement.
-      if (!member.hasAnswered) this.#rejectWaiting(failure);
+      // A model that cannot load would fail the same way in a replacement. Workers that have it go on alone.
+      if (!member.hasAnswered && this.#members.size > 0) this.#maxWorkers = this.#members.size;
+      else if (!member.hasAnswered) this.#rejectWaiting(failure);
       this.#assign();
     });
     return member;
