@@ -1,3 +1,4 @@
+import type { APIError } from 'openai';
 import type { Embedder, LoadOptions } from './embedder.js';
 import { meanDirection } from './vector-math.js';
 
@@ -12,31 +13,72 @@ export interface EmbeddingEndpoint {
 const MAX_BYTES = 1200;
 const REQUEST_TIMEOUT_MS = 5000;
 const BATCH_TIMEOUT_MS = 120_000;
+/** How servers answer a batch that is too large for them. */
+const REFUSALS = [400, 413, 422];
+
+type Embed = (texts: readonly string[], signal: AbortSignal) => Promise<Float32Array[]>;
+
+class WrongAnswer extends Error {}
+
+/** No endpoint says how many texts it takes at once, so a refused batch is halved, and the size that works is kept. */
+function withinBatchLimit(embedBatch: Embed): Embed {
+  let limit = Number.POSITIVE_INFINITY;
+
+  async function embed(texts: readonly string[], signal: AbortSignal, size = limit): Promise<Float32Array[]> {
+    const vectors: Float32Array[] = [];
+    while (vectors.length < texts.length) {
+      const batch = texts.slice(vectors.length, vectors.length + Math.min(size, limit));
+      try {
+        vectors.push(...(await embedBatch(batch, signal)));
+      } catch (error) {
+        const isRefused = error instanceof WrongAnswer || REFUSALS.includes((error as APIError).status ?? 0);
+        if (!isRefused || batch.length === 1) throw error;
+        const half = Math.ceil(batch.length / 2);
+        vectors.push(...(await embed(batch, signal, half)));
+        // Only now is it known that the size was at fault, and not one of the texts.
+        limit = Math.min(limit, half);
+      }
+    }
+    return vectors;
+  }
+  return embed;
+}
 
 export async function openRemoteEmbedder(
   { baseURL, model, apiKey }: EmbeddingEndpoint,
   { signal }: LoadOptions,
 ): Promise<Embedder> {
   const { OpenAI } = await import('openai');
-  // Left unset, these would be read from the environment, and the LLM's credentials sent to this host.
-  const client = new OpenAI({ baseURL, apiKey: apiKey || 'none', organization: null, project: null });
+  // The client takes the LLM's headers from the environment, and no option stops it, so all that it sets are replaced.
+  const headers = {
+    accept: 'application/json',
+    authorization: `Bearer ${apiKey || 'none'}`,
+    'content-type': 'application/json',
+  };
+  const client = new OpenAI({
+    baseURL,
+    apiKey: 'none',
+    fetch: (url, init) => fetch(url, { ...init, headers }),
+  });
 
-  async function embed(texts: readonly string[], timeoutMs: number): Promise<Float32Array[]> {
+  const embedAll = withinBatchLimit(async (texts, deadline) => {
     const fit = (text: string) =>
       text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MAX_BYTES)).read);
     const { data } = await client.embeddings.create(
       { model, input: texts.map(fit), encoding_format: 'float' },
-      { signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) },
+      { signal: deadline },
     );
     const isVector = ({ embedding }: (typeof data)[number]) =>
       embedding?.length > 0 && embedding.every(Number.isFinite);
     if (data?.length !== texts.length || !data.every(isVector)) {
-      throw new Error(`${baseURL} did not return one vector for each text`);
+      throw new WrongAnswer(`${baseURL} did not return one vector for each text`);
     }
     return data
       .sort((a, b) => a.index - b.index)
       .map((item) => meanDirection([Float32Array.from(item.embedding)]));
-  }
+  });
+  const embed = (texts: readonly string[], timeoutMs: number) =>
+    embedAll(texts, AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]));
 
   const [probe] = await embed(['probe'], BATCH_TIMEOUT_MS);
   return {
