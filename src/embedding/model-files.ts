@@ -1,14 +1,16 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readFile, rm, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { replaceFile } from '../common/files.js';
 import { hashOf } from '../common/hash.js';
 import { packagePath } from '../common/package.js';
 import { cacheDirectory } from '../common/user-cache.js';
+import type { CacheCheck } from './cache-check.js';
+import { CachedFile } from './cached-file.js';
 import type { LoadOptions } from './embedder.js';
 import { download } from './hub.js';
+import { type HubModel, hubModel } from './hub-model.js';
 
 export interface ModelFiles {
   id: string;
@@ -19,6 +21,8 @@ export interface ModelFiles {
   /** Whether a text's vector is that of its first token, or the mean of all. */
   pooling: 'first' | 'mean';
 }
+
+type Found = Pick<ModelFiles, 'folder' | 'graph'> & { version: string };
 
 const REQUIRED = ['config.json', 'tokenizer.json', 'tokenizer_config.json'];
 const POOLING = '1_Pooling/config.json';
@@ -32,62 +36,95 @@ const WEIGHTS = [
   'model.onnx',
   CHECKPOINT,
 ];
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
-/** Finds a model in its folder, or by hub name in the user's cache, downloading what is not there yet. */
-export async function locateModel(model: string, options: LoadOptions): Promise<ModelFiles> {
-  const isFolder = existsSync(model);
-  if (!isFolder && !HUB_NAME.test(model))
-    throw new Error('it is neither a folder nor a hub name (owner/model)');
-  const folder = isFolder ? resolve(model) : join(cacheDirectory('models'), model);
-  const present = (files: string[]) =>
-    files.map((file) => join(folder, file)).find((path) => existsSync(path));
+const lacks = (files: string[]) =>
+  new Error(`it has ${files.length > 1 ? 'none of' : 'no'} ${files.join(', ')}`);
 
-  async function obtain(files: string[]): Promise<string | undefined> {
-    for (const file of isFolder || present(files) ? [] : files) {
-      if (await download({ model, file, destination: join(folder, file) }, options)) break;
-    }
-    return present(files);
-  }
-
-  for (const file of REQUIRED) if (!(await obtain([file]))) throw new Error(`it has no ${file}`);
-  let weights = present([GENERATED, ...WEIGHTS]);
-  if (!weights) await obtain([POOLING]);
-  weights ??= await obtain(WEIGHTS);
-  if (!weights) throw new Error(`it has none of ${WEIGHTS.join(', ')}`);
-
-  // A team retrains into the same folder, whereas a hub model downloaded twice is the same model.
-  const versionOf = async (path: string) => {
-    const { size, mtimeMs } = await stat(path);
-    return hashOf(isFolder ? `${path} ${size} ${mtimeMs}` : `${size}`);
-  };
-  let graph = weights;
-  if (weights.endsWith(CHECKPOINT)) {
-    graph = isFolder
-      ? join(cacheDirectory('graphs'), `${await versionOf(weights)}.onnx`)
-      : join(folder, GENERATED);
-    await generateGraph(weights, graph);
-    // Our own download, four times the size of the graph, is not needed again.
-    if (!isFolder) await rm(weights, { force: true });
-  }
-
-  const poolingFile = present([POOLING]);
-  const byFirstToken = poolingFile && JSON.parse(await readFile(poolingFile, 'utf8')).pooling_mode_cls_token;
-  return {
-    id: `${model}@${await versionOf(graph)}`,
-    folder,
-    graph,
-    pooling: byFirstToken ? 'first' : 'mean',
-  };
+/** Finds a model in its folder, or by hub name in the user's cache, downloading what is missing or damaged. */
+export async function locateModel(
+  model: string,
+  check: CacheCheck,
+  options: LoadOptions,
+): Promise<ModelFiles> {
+  const onHub = existsSync(model) ? undefined : hubModel(model);
+  const { version, folder, graph } = await (onHub ? inCache(onHub, check, options) : inFolder(model, check));
+  const poolingFile = join(folder, POOLING);
+  const byFirstToken =
+    existsSync(poolingFile) && JSON.parse(await readFile(poolingFile, 'utf8')).pooling_mode_cls_token;
+  return { id: `${model}@${version}`, folder, graph, pooling: byFirstToken ? 'first' : 'mean' };
 }
 
-async function generateGraph(checkpoint: string, graph: string): Promise<void> {
-  if (existsSync(graph)) return;
-  await replaceFile(graph, (destination) => {
-    const workerData = { checkpoint, destination };
-    return once(new Worker(packagePath('dist/graph-worker.js'), { workerData, execArgv: [] }), 'exit');
-  }).catch((error: unknown) => {
+/** The folder is the user's, so nothing in it is changed. */
+async function inFolder(model: string, check: CacheCheck): Promise<Found> {
+  if (!existsSync(model)) throw new Error('it is neither a folder nor a hub name (owner/model)');
+  const folder = resolve(model);
+  const has = (file: string) => existsSync(join(folder, file));
+  for (const file of REQUIRED) if (!has(file)) throw lacks([file]);
+  const weights = [GENERATED, ...WEIGHTS].find(has);
+  if (!weights) throw lacks(WEIGHTS);
+
+  // A team retrains into the same folder.
+  const versionOf = async (path: string) => {
+    const { size, mtimeMs } = await stat(path);
+    return hashOf(`${path} ${size} ${mtimeMs}`);
+  };
+  let graph = join(folder, weights);
+  if (weights === CHECKPOINT) {
+    const generated = new CachedFile(join(cacheDirectory('graphs'), `${await versionOf(graph)}.onnx`));
+    if (!(await check.passes(generated))) await generateGraph(graph, generated, check);
+    graph = generated.path;
+  }
+  return { folder, graph, version: await versionOf(graph) };
+}
+
+async function inCache(model: HubModel, check: CacheCheck, options: LoadOptions): Promise<Found> {
+  const folder = join(cacheDirectory('models'), model.folder);
+  const cached = (file: string) => new CachedFile(join(folder, file), model.checksums[file]);
+
+  async function held(files: string[]): Promise<string | undefined> {
+    for (const file of files) if (await check.passes(cached(file))) return file;
+  }
+  async function fetched(files: string[]): Promise<string | undefined> {
+    for (const file of files) {
+      if (!(await download({ model, file, destination: cached(file) }, options))) continue;
+      await check.noteNew(cached(file));
+      return file;
+    }
+  }
+
+  for (const file of REQUIRED) if (!((await held([file])) ?? (await fetched([file])))) throw lacks([file]);
+  let weights = await held([GENERATED, ...WEIGHTS]);
+  // Not every model has this file, so it is asked for only along with the weights, or to mend it.
+  const mayHavePooling = !weights || existsSync(cached(POOLING).path);
+  if (mayHavePooling && !(await held([POOLING]))) await fetched([POOLING]);
+  weights ??= await fetched(WEIGHTS);
+  if (!weights) throw lacks(WEIGHTS);
+
+  if (weights === CHECKPOINT) {
+    await generateGraph(cached(CHECKPOINT).path, cached(GENERATED), check);
+    // Four times the size of the graph, it is not needed again.
+    await cached(CHECKPOINT).remove();
+    weights = GENERATED;
+  }
+  // A damaged graph may have given way to a ready-made one.
+  if (weights !== GENERATED)
+    await cached(GENERATED)
+      .remove()
+      .catch(() => undefined);
+  const graph = cached(weights).path;
+  // A hub model downloaded twice is the same model.
+  return { folder, graph, version: hashOf(`${(await stat(graph)).size}`) };
+}
+
+async function generateGraph(checkpoint: string, graph: CachedFile, check: CacheCheck): Promise<void> {
+  try {
+    await graph.replace((destination) => {
+      const workerData = { checkpoint, destination };
+      return once(new Worker(packagePath('dist/graph-worker.js'), { workerData, execArgv: [] }), 'exit');
+    });
+    await graph.accept();
+  } catch (error) {
     // Another process may have finished first, and removed the checkpoint.
-    if (!existsSync(graph)) throw error;
-  });
+    if (!(await check.passes(graph))) throw error;
+  }
 }

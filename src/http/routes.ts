@@ -41,6 +41,17 @@ function chat({ agent, body, caller, context }: Incoming) {
   return isStreamed ? streamChat((onEvent) => agent.chat(body, caller, onEvent)) : agent.chat(body, caller);
 }
 
+/** Anyone may ask, so it gives no cause: that can hold paths and addresses. */
+function health({ agent: { router } }: Incoming) {
+  const skills = router.catalog.skills.length;
+  if (!router.indexer.checkDegraded()) return { status: 'ok', skills };
+  return {
+    status: 'degraded',
+    skills,
+    degraded: 'A model is unavailable, so requests that need it are ranked by keywords alone.',
+  };
+}
+
 export const ROUTES: Route[] = [
   {
     method: 'POST',
@@ -156,6 +167,6 @@ export const ROUTES: Route[] = [
     path: '/health',
     summary: 'Tell whether it can route',
     access: 'anyone',
-    handle: ({ agent }) => ({ status: 'ok', skills: agent.router.catalog.skills.length }),
+    handle: health,
   },
 ];

@@ -3,7 +3,7 @@ import type { Skill } from '../catalog/skill.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import type { Progress } from '../embedding/embedder.js';
-import { ENGLISH_MODEL, Model, type ModelSource, MULTILINGUAL_MODEL } from '../embedding/model.js';
+import { ENGLISH_MODEL, Model, type ModelSource, MULTILINGUAL_MODEL, nameOf } from '../embedding/model.js';
 import { documentOf, type SkillDocument } from '../search/document.js';
 import { Expansions } from '../search/expansions.js';
 import { type CatalogChanges, updateManifest } from '../search/manifest.js';
@@ -69,7 +69,8 @@ export class Indexer {
           : parent.#multilingual.branch(this.#closing.signal);
       return;
     }
-    const servesAll = model !== undefined && model !== ENGLISH_MODEL && multilingualModel === undefined;
+    const servesAll =
+      model !== undefined && nameOf(model) !== ENGLISH_MODEL && multilingualModel === undefined;
     this.#english = indexOf(model ?? ENGLISH_MODEL, !servesAll);
     this.#multilingual = servesAll ? this.#english : indexOf(multilingualModel ?? MULTILINGUAL_MODEL, false);
   }
@@ -128,6 +129,11 @@ export class Indexer {
     throw new SkillRouterError('model_unavailable', `The model ${model.model.name} is still loading.`);
   }
 
+  /** Whether some requests are being ranked by keywords alone. Asking also has a failed model tried again, if due. */
+  checkDegraded(): boolean {
+    return this.#models().filter((index) => this.#checkDegraded(index)).length > 0;
+  }
+
   /** For another catalog, kept in memory. `abandon` it when done: closing would close the models. */
   sibling(changes?: Pick<IndexerOptions, 'waitForModel'>): Indexer {
     return new Indexer({ ...this.options, ...changes, indexDir: undefined }, this);
@@ -142,6 +148,17 @@ export class Indexer {
     this.#closing.abort();
     await Promise.all(this.#models().map((model) => model.close()));
     await this.#updates.idle();
+  }
+
+  #checkDegraded(index: ModelIndex): boolean {
+    const attempt = this.snapshot.attemptAt(index);
+    if (attempt?.isPending) return index.model.isFailing || !this.#waitsFor(index);
+    if (attempt?.failedAt) {
+      this.#attempt(this.snapshot, index);
+      return true;
+    }
+    if (index.model.isFailing) index.model.probe();
+    return index.model.isFailing;
   }
 
   #attempt(snapshot: Snapshot, model: ModelIndex) {

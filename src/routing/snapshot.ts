@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalog } from '../catalog/catalog.js';
 import { clip } from '../common/text.js';
+import { RETRY_AFTER_MS } from '../embedding/model.js';
 import type { SkillDocument } from '../search/document.js';
 import { isEnglish } from '../search/language.js';
 import type { ModelIndex, Vectors } from '../search/model-index.js';
@@ -11,9 +12,6 @@ interface Attempt {
   isPending: boolean;
   failedAt?: number;
 }
-
-/** How long a model that could not be had is left alone before a request tries it again. */
-const RETRY_AFTER_MS = 30_000;
 
 /** One consistent view of the catalog and its indexes. A change makes a new one. */
 export class Snapshot {
@@ -48,6 +46,11 @@ export class Snapshot {
     const pool = this.#narrowed.get(key) ?? new Pool(Array.from(positions, (at) => this.documents[at]));
     this.#narrowed.set(key, pool);
     return pool;
+  }
+
+  /** The latest attempt at this catalog's vectors in one model, if they have been asked for. */
+  attemptAt(model: ModelIndex): Readonly<Attempt> | undefined {
+    return this.#attempts.get(model);
   }
 
   /** This catalog's vectors in one model, which `build` makes when they are first asked for. */

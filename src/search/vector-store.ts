@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { replaceFile } from '../common/files.js';
+import { checksumOf, checksumOfFile, replaceFile } from '../common/files.js';
 import { hashOf } from '../common/hash.js';
 import { splitRows } from '../embedding/vector-math.js';
 import { Graph } from './graph.js';
@@ -23,12 +22,6 @@ interface Header {
 /** Raise it when the layout, or the way that a text becomes a vector, changes. */
 const FORMAT = 1;
 const CHECKSUM_LENGTH = 64;
-
-async function checksum(chunks: Iterable<NodeJS.ArrayBufferView> | AsyncIterable<Buffer>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex');
-}
 
 /** Saves and loads one model's index in a folder. */
 export class VectorStore {
@@ -51,7 +44,7 @@ export class VectorStore {
   async load(): Promise<VectorIndex | undefined> {
     const file = await readFile(this.#path('vectors')).catch(() => undefined);
     const content = file?.subarray(CHECKSUM_LENGTH);
-    if (!content || file?.toString('latin1', 0, CHECKSUM_LENGTH) !== (await checksum([content])))
+    if (!content || file?.toString('latin1', 0, CHECKSUM_LENGTH) !== (await checksumOf([content])))
       return undefined;
 
     const start = content.indexOf('\n') + 1;
@@ -74,7 +67,7 @@ export class VectorStore {
         (vector) => new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength),
       );
       const content = Buffer.concat([Buffer.from(`${line}${padding}\n`), ...rows]);
-      await writeFile(temporary, [await checksum([content]), content], { flush: true });
+      await writeFile(temporary, [await checksumOf([content]), content], { flush: true });
     });
 
     for (const name of await readdir(this.directory)) {
@@ -86,8 +79,7 @@ export class VectorStore {
 
   async #loadGraph({ graph: expected, dimensions }: Header): Promise<Graph | undefined> {
     const path = this.#path(`${expected}.hnsw`);
-    if (!expected || (await checksum(createReadStream(path, { highWaterMark: 2 ** 20 }))) !== expected)
-      return;
+    if (!expected || (await checksumOfFile(path)) !== expected) return;
     const graph = await Graph.read(path, dimensions);
     if (graph) this.#graphChecksums.set(graph, expected);
     return graph;
@@ -101,7 +93,7 @@ export class VectorStore {
     await Graph.read(scratch, dimensions).catch(() => {
       throw new Error(`the graph could not be written whole to ${this.directory}. Is the disk full?`);
     });
-    const sum = await checksum(createReadStream(scratch));
+    const sum = await checksumOfFile(scratch);
     await rename(scratch, this.#path(`${sum}.hnsw`));
     this.#graphChecksums.set(graph, sum);
     return sum;
