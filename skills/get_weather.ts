@@ -1,13 +1,5 @@
 import { defineSkill, SkillError } from 'skill-router';
-
-interface Place {
-  name: string;
-  latitude: number;
-  longitude: number;
-  country?: string;
-  country_code?: string;
-  admin1?: string;
-}
+import { isIn, type Place, readingsOf } from './_shared/places.js';
 
 interface Forecast {
   current: { temperature_2m: number; weather_code: number; wind_speed_10m: number };
@@ -48,21 +40,30 @@ async function ask<T>(
   return (await response.json()) as T;
 }
 
-/** The geocoder matches a bare name, so "Paris, Texas" is searched as Paris and narrowed by the rest. */
-async function locate(city: string, signal: AbortSignal): Promise<Place> {
-  const [name, region] = city.split(/[,，]/).map((part) => part.trim());
-  const query = { name, count: '20', language: /\p{sc=Han}/u.test(name) ? 'zh' : 'en' };
+async function search(name: string, signal: AbortSignal): Promise<Place[]> {
+  const query = { name, count: '100', language: /\p{sc=Han}/u.test(name) ? 'zh' : 'en' };
   const { results = [] } = await ask<{ results?: Place[] }>(
     'geocoding-api.open-meteo.com',
     'search',
     query,
     signal,
   );
-  const isInRegion = ({ country, country_code, admin1 }: Place) =>
-    !region || [country, country_code, admin1].some((area) => area?.toLowerCase() === region.toLowerCase());
-  const place = results.find(isInRegion);
-  if (place) return place;
-  const choices = results.slice(0, 5).map((other) => `"${other.name}, ${other.admin1 ?? other.country}"`);
+  return results;
+}
+
+/** Every version of the geocoder matches a bare name, so "Paris, TX" is searched as Paris and narrowed by the rest. */
+async function locate(city: string, signal: AbortSignal): Promise<Place> {
+  let namesakes: Place[] = [];
+  for (const [name, ...regions] of readingsOf(city)) {
+    const isMeant = (place: Place) => regions.every((region) => isIn(place, region));
+    namesakes = await search(name, signal);
+    if (namesakes.length === 0) continue;
+    // Newer versions take one region too, and apply it before they cut the list.
+    const place = namesakes.find(isMeant) ?? (await search(`${name}, ${regions[0]}`, signal)).find(isMeant);
+    if (place) return place;
+    break;
+  }
+  const choices = namesakes.slice(0, 5).map((other) => `"${other.name}, ${other.admin1 ?? other.country}"`);
   throw new SkillError(
     `No place called "${city}" was found. Try ${choices.join(' or ') || 'its English name'}.`,
   );
