@@ -18,6 +18,9 @@ export function nameOf(source: ModelSource): string {
   return 'id' in source ? source.id : source.model;
 }
 
+const rootOf = (error: unknown): unknown =>
+  error instanceof Error && error.cause ? rootOf(error.cause) : error;
+
 /** An embedding model that is opened on first use. After a failure, the next use tries again. */
 export class Model {
   readonly name: string;
@@ -38,7 +41,7 @@ export class Model {
     this.#opened ??= this.#open().catch((error: unknown) => {
       this.#opened = undefined;
       this.isFailing = true;
-      const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
+      const cause = error instanceof Error && error.cause ? ` (${messageOf(rootOf(error))})` : '';
       const message = `The model ${this.name} could not be loaded: ${messageOf(error)}${cause}`;
       throw new SkillRouterError('model_unavailable', message, { cause: error });
     });

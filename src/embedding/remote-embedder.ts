@@ -16,7 +16,7 @@ const BATCH_TIMEOUT_MS = 120_000;
 /** How servers answer a batch that is too large for them. */
 const REFUSALS = [400, 413, 422];
 
-type Embed = (texts: readonly string[], signal: AbortSignal) => Promise<Float32Array[]>;
+type Embed = (texts: readonly string[], timeoutMs: number) => Promise<Float32Array[]>;
 
 class WrongAnswer extends Error {}
 
@@ -24,17 +24,17 @@ class WrongAnswer extends Error {}
 function withinBatchLimit(embedBatch: Embed): Embed {
   let limit = Number.POSITIVE_INFINITY;
 
-  async function embed(texts: readonly string[], signal: AbortSignal, size = limit): Promise<Float32Array[]> {
+  async function embed(texts: readonly string[], timeoutMs: number, size = limit): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
     while (vectors.length < texts.length) {
       const batch = texts.slice(vectors.length, vectors.length + Math.min(size, limit));
       try {
-        vectors.push(...(await embedBatch(batch, signal)));
+        vectors.push(...(await embedBatch(batch, timeoutMs)));
       } catch (error) {
         const isRefused = error instanceof WrongAnswer || REFUSALS.includes((error as APIError).status ?? 0);
         if (!isRefused || batch.length === 1) throw error;
         const half = Math.ceil(batch.length / 2);
-        vectors.push(...(await embed(batch, signal, half)));
+        vectors.push(...(await embed(batch, timeoutMs, half)));
         // Only now is it known that the size was at fault, and not one of the texts.
         limit = Math.min(limit, half);
       }
@@ -61,12 +61,12 @@ export async function openRemoteEmbedder(
     fetch: (url, init) => fetch(url, { ...init, headers }),
   });
 
-  const embedAll = withinBatchLimit(async (texts, deadline) => {
+  const embed = withinBatchLimit(async (texts, timeoutMs) => {
     const fit = (text: string) =>
       text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MAX_BYTES)).read);
     const { data } = await client.embeddings.create(
       { model, input: texts.map(fit), encoding_format: 'float' },
-      { signal: deadline },
+      { signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) },
     );
     const isVector = ({ embedding }: (typeof data)[number]) =>
       embedding?.length > 0 && embedding.every(Number.isFinite);
@@ -77,8 +77,6 @@ export async function openRemoteEmbedder(
       .sort((a, b) => a.index - b.index)
       .map((item) => meanDirection([Float32Array.from(item.embedding)]));
   });
-  const embed = (texts: readonly string[], timeoutMs: number) =>
-    embedAll(texts, AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]));
 
   const [probe] = await embed(['probe'], BATCH_TIMEOUT_MS);
   return {

@@ -7,6 +7,7 @@ import { folder } from '../support/files.js';
 import { command, names, openRouter } from '../support/product.js';
 
 const request = { query: 'will it be rainy or sunny?', k: 5 };
+const hasHnsw = await import('hnswlib-node').then(Boolean, () => false);
 const fileIn = (directory, ending) =>
   join(
     directory,
@@ -35,7 +36,8 @@ it('never serves a removed skill or another skill’s vector', async () => {
   }
 });
 
-it.each(['.vectors', '.hnsw'])('rebuilds a truncated %s file', async (ending) => {
+it.for(['.vectors', '.hnsw'])('rebuilds a truncated %s file', async (ending, { skip }) => {
+  skip(ending === '.hnsw' && !hasHnsw, 'the addon is not built');
   const indexDir = folder();
   const before = await (await openRouter({ skills: OFFICE, indexDir })).route(request);
   const whole = readFileSync(fileIn(indexDir, ending));
