@@ -108,6 +108,17 @@ it('leaves a user’s own folder as it is, damaged or not', async () => {
   expect([readdirSync(own), hub.requests]).toEqual([readdirSync(TINY_FOLDER), []]);
 });
 
+it('goes on with the thread that it has when a model is damaged while it runs', async () => {
+  const model = folder();
+  cpSync(ENGLISH_FOLDER, model, { recursive: true });
+  const router = await openRouter({ skills, model });
+  empty(join(model, 'tokenizer.json'));
+  const routes = Array.from({ length: 60 }, (_, at) =>
+    router.route({ query: `${'rain '.repeat(200)}${at}` }),
+  );
+  expect((await Promise.all(routes)).filter(({ degraded }) => degraded)).toEqual([]);
+});
+
 it('stops downloading what is never right', async () => {
   const hub = await useHub();
   hub.send = (response, content) => hub.sendWhole(response, content.subarray(0, 100));
