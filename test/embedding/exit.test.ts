@@ -9,8 +9,9 @@ const OPEN = `import { createRouter } from '${pathToFileURL(resolve('dist/index.
   const router = await open();`;
 const WORK = `const routes = Array.from({ length: 100 }, (_, at) => router.route({ query: 'many words '.repeat(99) + at }));
   await routes[5];`;
-/** With its index saved, a router opens while its thread is still loading. */
-const LOAD = 'await Promise.all([open(), open()]); await router.route({ query: "many words ".repeat(99) });';
+/** With their index saved, routers open while their threads still load. The first to answer leaves the rest at it. */
+const LOAD = `const routers = await Promise.all([open(), open(), open(), open()]);
+  await Promise.race(routers.map((other) => other.route({ query: 'hello' })));`;
 
 it.each([
   ['process.exit() during inference', `${WORK} process.exit(7);`, 7],
