@@ -1,14 +1,28 @@
 import type { Ajv, ValidateFunction } from 'ajv';
 import { type ErrorCode, SkillRouterError } from './errors.js';
-import { fitsDepth, type JsonObject, MAX_DEPTH } from './json.js';
+import { fitsDepth, isSmall, type JsonObject, MAX_DEPTH } from './json.js';
 import { requireNow } from './package.js';
 import { describeFaults, type SchemaFault } from './schema-faults.js';
 
-let ajv: Ajv | undefined;
+const compilerFor = (allErrors: boolean) =>
+  new (requireNow('ajv') as typeof import('ajv')).Ajv({
+    allErrors,
+    verbose: true,
+    strict: false,
+    meta: false,
+    validateSchema: false,
+    // Limits count UTF-16 units, which takes no pass over a long text.
+    unicode: false,
+    logger: false,
+  });
+
+/** A large value may have millions of faults, so only its first is looked for. */
+type Search = 'all' | 'first';
+const compilers: Partial<Record<Search, Ajv>> = {};
 
 /** One of our own inputs: a JSON Schema, compiled on first use, and the type that it guarantees. */
 export class Shape<T> {
-  #validate?: ValidateFunction<T>;
+  readonly #validators: Partial<Record<Search, ValidateFunction<T>>> = {};
 
   constructor(
     readonly title: string,
@@ -16,18 +30,11 @@ export class Shape<T> {
   ) {}
 
   faults(value: unknown): SchemaFault[] {
-    ajv ??= new (requireNow('ajv') as typeof import('ajv')).Ajv({
-      allErrors: true,
-      verbose: true,
-      strict: false,
-      meta: false,
-      validateSchema: false,
-      // Limits count UTF-16 units, which takes no pass over a long text.
-      unicode: false,
-      logger: false,
-    });
-    this.#validate ??= ajv.compile<T>(this.schema);
-    return this.#validate(value) ? [] : describeFaults(this.#validate.errors?.slice(0, 20) ?? [], this.title);
+    const search = isSmall(value) ? 'all' : 'first';
+    compilers[search] ??= compilerFor(search === 'all');
+    this.#validators[search] ??= compilers[search].compile<T>(this.schema);
+    const validate = this.#validators[search];
+    return validate(value) ? [] : describeFaults(validate.errors?.slice(0, 20) ?? [], this.title);
   }
 
   /** Returns `value` typed, or throws all that is wrong with it. */
