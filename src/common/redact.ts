@@ -1,17 +1,17 @@
-const MASK = '[redacted]';
-const SECRET_NAME = String.raw`[\w-]{0,30}(?:password|passwd|passphrase|secret|token|api[_-]?key|private[_-]?key|access[_-]?key|authorization|credentials?|cookie)|密码`;
-const SECRET_KEY = new RegExp(`^(?:${SECRET_NAME})$`, 'i');
+import { KnownSecrets } from './known-secrets.js';
+import { redactedCopy } from './redacted-copy.js';
+import { maskFields } from './secret-fields.js';
+import { MASK } from './secret-names.js';
+
 const SECRET_VARIABLE = /KEYS?$|TOKEN|SECRET|PASS(WORD)?$|WEBHOOK/;
 /** A shorter value would mask ordinary words. */
 const MIN_SECRET_LENGTH = 8;
 
 /** In each, the first group is kept and the rest is masked. */
-const SECRET_TEXTS = [
-  new RegExp(String.raw`(\b(?:${SECRET_NAME})\\?["']?\s{0,4}[:=：]\s{0,4}\\?["'])(?:[^"'\\]|\\[^"'])+`, 'gi'),
-  /(\b(?:Bearer|Basic) )[\w.~+/=-]{16,}/g,
-  new RegExp(String.raw`((?:\b|(?=密))(?:${SECRET_NAME})(?:[=：]|: ))[^\s"'&\\[]+`, 'gi'),
+const SECRET_SHAPES = [
+  /(\b(?:Bearer|Basic) )[\w.~+/=-]{16}[\w.~+/=-]*/g,
   /(:\/\/[^\s:/@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
-  /()\b(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16})/g,
+  /()\b(?:sk-[\w-]{16}[\w-]*|gh[pousr]_\w{20}\w*|xox[abprs]-[\w-]{10}[\w-]*|AKIA[0-9A-Z]{16})/g,
 ];
 
 /** Most texts are spared those patterns. */
@@ -19,7 +19,7 @@ const MAY_HOLD_A_SECRET = /[:=：]|Bearer|Basic|sk-|gh._|xox|AKIA/;
 
 /** Masks credentials: by the name of their field, by their shape, and wherever a known one appears. */
 export class Redactor {
-  readonly #known: string[] = [];
+  readonly #known = new KnownSecrets(MIN_SECRET_LENGTH);
 
   constructor(secrets: readonly (string | undefined)[] = []) {
     const variables = Object.entries(process.env).filter(([name]) => SECRET_VARIABLE.test(name));
@@ -28,21 +28,24 @@ export class Redactor {
 
   /** Masks these values too, from now on. */
   add(secrets: readonly (string | undefined)[]): void {
-    this.#known.push(
-      ...secrets.filter((secret) => secret !== undefined).filter(({ length }) => length >= MIN_SECRET_LENGTH),
-    );
+    this.#known.add(secrets.filter((secret) => secret !== undefined));
   }
 
   text(text: string): string {
-    const withoutKnown = this.#known.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
-    if (!MAY_HOLD_A_SECRET.test(withoutKnown)) return withoutKnown;
-    return SECRET_TEXTS.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), withoutKnown);
+    return this.#text(text);
   }
 
   json(value: unknown): string {
-    return JSON.stringify(value, (key, part: unknown) => {
-      if (typeof part === 'string') return SECRET_KEY.test(key) ? MASK : this.text(part);
-      return typeof part === 'number' && SECRET_KEY.test(key) ? MASK : part;
-    });
+    return JSON.stringify(redactedCopy(value, (text, onSecret) => this.#text(text, onSecret)));
+  }
+
+  #text(text: string, onSecret?: (secret: string) => void): string {
+    const withoutKnown = this.#known.mask(text);
+    if (!MAY_HOLD_A_SECRET.test(withoutKnown)) return withoutKnown;
+    const withoutShapes = SECRET_SHAPES.reduce(
+      (rest, shape) => rest.replace(shape, `$1${MASK}`),
+      withoutKnown,
+    );
+    return maskFields(withoutShapes, onSecret);
   }
 }

@@ -1,5 +1,7 @@
 import type { ErrorObject } from 'ajv';
+import { stringifyAny } from './exact-json.js';
 import { fitsDepth, isObject, MAX_DEPTH } from './json.js';
+import { isSecretName, MASK } from './secret-names.js';
 import { didYouMean, ellipsis } from './text.js';
 
 export interface SchemaFault {
@@ -10,8 +12,10 @@ export interface SchemaFault {
 
 const show = (value: unknown) =>
   fitsDepth(value, MAX_DEPTH)
-    ? ellipsis(JSON.stringify(value) ?? 'nothing', 80)
+    ? ellipsis(value === undefined ? 'nothing' : stringifyAny(value), 80)
     : 'something nested too deeply';
+
+export const quotePath = (path: readonly string[]) => `"${ellipsis(path.join('.'), 80)}"`;
 
 /** Puts ajv's errors (from a validator with `verbose: true`) into words that a person or a model can act on. */
 export function describeFaults(errors: readonly ErrorObject[], root: string): SchemaFault[] {
@@ -21,7 +25,7 @@ export function describeFaults(errors: readonly ErrorObject[], root: string): Sc
 
 export function unknownField(path: string[], declared: string[]): SchemaFault {
   const advice = didYouMean(path[path.length - 1], declared) || ` Known: ${declared.join(', ') || 'none'}.`;
-  return { path, message: `"${ellipsis(path.join('.'), 80)}" is not a known field.${advice}` };
+  return { path, message: `${quotePath(path)} is not a known field.${advice}` };
 }
 
 function describe(error: ErrorObject, root: string): SchemaFault {
@@ -29,7 +33,7 @@ function describe(error: ErrorObject, root: string): SchemaFault {
     .split('/')
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const quote = (keys: string[]) => (keys.length > 0 ? `"${ellipsis(keys.join('.'), 80)}"` : root);
+  const quote = (keys: string[]) => (keys.length > 0 ? quotePath(keys) : root);
   const declared = Object.keys(isObject(error.parentSchema?.properties) ? error.parentSchema.properties : {});
   const unknownKey: unknown = error.params.additionalProperty ?? error.params.unevaluatedProperty;
 
@@ -45,5 +49,6 @@ function describe(error: ErrorObject, root: string): SchemaFault {
     : error.keyword === 'const'
       ? `must be ${show(error.params.allowedValue)}`
       : error.message;
-  return { path, message: `${quote(path)} ${rule}, but got ${show(error.data)}.` };
+  const got = path.some(isSecretName) ? MASK : show(error.data);
+  return { path, message: `${quote(path)} ${rule}, but got ${got}.` };
 }
