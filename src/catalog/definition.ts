@@ -1,8 +1,9 @@
 import type { DataDocument } from '../common/data-file.js';
-import { SkillRouterError } from '../common/errors.js';
+import { messageOf, SkillRouterError } from '../common/errors.js';
 import { fitsDepth, isObject, type JsonObject, MAX_DEPTH } from '../common/json.js';
 import { didYouMean } from '../common/text.js';
 import { FALLBACK_NAME, READER_NAME, type Skill } from './skill.js';
+import { isStandardSchema, jsonSchemaOf } from './standard-schema.js';
 
 /** A skill and where it was declared, for messages. Finding a line costs a parse, so it is left until asked for. */
 export interface SourcedSkill {
@@ -28,7 +29,7 @@ const callback: Rule = ['a function', isFunction];
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const count: Rule = ['a whole number', (value) => Number.isInteger(value) && Number(value) >= 0];
 const schema: Rule = [
-  `a JSON Schema object, nested at most ${MAX_DEPTH} deep and of at most ${MAX_SCHEMA_LENGTH} characters`,
+  `a JSON Schema object or a Standard Schema, nested at most ${MAX_DEPTH} deep and of at most ${MAX_SCHEMA_LENGTH} characters`,
   (value) =>
     isObject(value) && fitsDepth(value, MAX_DEPTH) && JSON.stringify(value).length <= MAX_SCHEMA_LENGTH,
 ];
@@ -84,8 +85,16 @@ export function readDefinition(value: unknown, source: () => string): SourcedSki
   };
   const skill: Skill & JsonObject = { name };
   for (const field of FIELDS) {
-    const fieldValue = given[field] ?? aliased[field];
+    let fieldValue = given[field] ?? aliased[field];
     if (fieldValue === undefined || fieldValue === null) continue;
+    try {
+      if (RULES[field] === schema && isStandardSchema(fieldValue))
+        fieldValue = jsonSchemaOf(fieldValue, field === 'output' ? 'output' : 'input');
+    } catch (error) {
+      throw refuse(
+        `skill "${name}": "${field}" cannot be shown to a model as JSON Schema. ${messageOf(error)}`,
+      );
+    }
     const [expected, holds] = RULES[field];
     if (!holds(fieldValue)) throw refuse(`skill "${name}": "${field}" must be ${expected}.`);
     skill[field as string] = fieldValue;

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, mapValues, toArray } from '../common/json.js';
 import { memoByObject } from '../common/memo.js';
+import { jsonSchemaOf } from './standard-schema.js';
 
 const TYPE_SPELLINGS: Record<string, RegExp> = {
   string: /^(str|string|text|char|date|datetime|enum)$/,
@@ -76,18 +77,39 @@ export function normaliseSchema(root: JsonObject): JsonObject {
 }
 
 const NO_PARAMETERS = {};
-const normalisedParameters = memoByObject((parameters: JsonObject): JsonObject => {
+const normalisedParameters = memoByObject((given: JsonObject): JsonObject => {
+  const parameters = jsonSchemaOf(given, 'input');
   const { $ref, ...root } = normaliseSchema(
     isBareFieldMap(parameters) ? { properties: parameters } : parameters,
   );
-  return { ...resolveReference(root, $ref), ...root, type: 'object' };
+  const schema = { ...resolveReference(root, $ref), ...root };
+  return { ...schema, type: 'object', ...(isFreeForm(schema) && { additionalProperties: true }) };
 });
+
+const ABOUT_FIELDS = [
+  'properties',
+  'patternProperties',
+  'additionalProperties',
+  'unevaluatedProperties',
+  '$ref',
+];
+
+/** An object of whose fields nothing is said. With `properties: {}`, it is said that there are none. */
+function isFreeForm(schema: JsonObject): boolean {
+  return (
+    toArray(schema.type).includes('object') &&
+    !ABOUT_FIELDS.some((keyword) => keyword in schema) &&
+    toArray(schema.required).length + branchesOf(schema).length === 0
+  );
+}
 
 /** A skill's arguments as a normalised schema whose root is an object. */
 export const parameterSchema = ({ parameters = NO_PARAMETERS }: { parameters?: JsonObject }) =>
   normalisedParameters(parameters);
 
-const normalisedOutput = memoByObject(normaliseSchema);
+const normalisedOutput = memoByObject((output: JsonObject) =>
+  normaliseSchema(jsonSchemaOf(output, 'output')),
+);
 
 export const outputSchema = ({ output }: { output?: JsonObject }) => output && normalisedOutput(output);
 

@@ -1,3 +1,4 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
@@ -45,7 +46,7 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   notFor?: readonly string[];
   /** Skills that are offered whenever this one is. */
   requires?: readonly string[];
-  /** JSON Schema of the arguments. */
+  /** JSON Schema of the arguments. `defineSkill` takes a Zod, Valibot or ArkType schema too, here and for `output`. */
   parameters?: JsonObject;
   /** JSON Schema of what `run` returns. */
   output?: JsonObject;
@@ -80,15 +81,49 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   summarize?(data: Data): string;
 }
 
-/** Undeclared arguments are refused, so the type has none unless the schema expressly allows them. */
-type ArgsOf<Schema> = Schema extends JSONSchema
-  ? FromSchema<Schema extends { additionalProperties: unknown } ? Schema : Closed<Schema>>
-  : JsonObject;
-type Closed<Schema extends JSONSchema> = Schema & { additionalProperties: false };
+type AnySchema = JsonObject | StandardSchemaV1;
+type SaysOfFields = { [Keyword in FieldKeyword]: Record<Keyword, unknown> }[FieldKeyword];
+type FieldKeyword = 'properties' | 'patternProperties' | 'required' | '$ref' | 'allOf' | 'anyOf' | 'oneOf';
 
-/** Declares a skill. The type of `args` follows from `parameters`, and that of `summarize`'s data from `run`. */
-export function defineSkill<const Schema extends JsonObject = { type: 'object' }, Data = unknown>(
-  skill: Omit<Skill<NoInfer<ArgsOf<Schema>>, Data>, 'parameters'> & { parameters?: Schema },
+type ArgsOf<Schema> = Schema extends StandardSchemaV1
+  ? StandardSchemaV1.InferOutput<Schema>
+  : Schema extends JSONSchema
+    ? FromSchema<Schema extends { additionalProperties: unknown } ? Schema : AsDispatched<Schema>>
+    : JsonObject;
+/** Undeclared arguments are refused, so the type has none, unless the schema says nothing of its fields. */
+type AsDispatched<Schema extends JSONSchema> = Schema extends SaysOfFields
+  ? Schema & { additionalProperties: false }
+  : Schema;
+
+/** TypeScript reads `{ status: 'ok' }` in a generic call as any string, so only the check at run time tells choices apart. */
+type Widened<T> = T extends string | number | boolean
+  ? ReturnType<T['valueOf']>
+  : T extends readonly (infer Item)[]
+    ? readonly Widened<Item>[]
+    : T extends JsonObject
+      ? { [Key in keyof T]: Widened<T[Key]> }
+      : T;
+type Awaitable<T> = T | Promise<T>;
+type Returned<Output, Data> = Output extends StandardSchemaV1
+  ? Awaitable<Widened<StandardSchemaV1.InferInput<Output>>>
+  : Awaitable<Data>;
+type Summarized<Output, Data> = Output extends StandardSchemaV1 ? StandardSchemaV1.InferOutput<Output> : Data;
+
+/**
+ * Declares a skill. The type of `args` follows from `parameters`, and that of `summarize`'s data from `run`, or from
+ * `output` if that is a Standard Schema.
+ */
+export function defineSkill<
+  const Schema extends AnySchema = { type: 'object'; additionalProperties: false },
+  Data = unknown,
+  Output extends AnySchema = JsonObject,
+>(
+  skill: Omit<Skill<NoInfer<ArgsOf<Schema>>>, 'parameters' | 'output' | 'run' | 'summarize'> & {
+    parameters?: Schema;
+    output?: Output;
+    run?(args: NoInfer<ArgsOf<Schema>>, context: RunContext): Returned<Output, Data>;
+    summarize?(data: NoInfer<Summarized<Output, Data>>): string;
+  },
 ): Skill {
   return skill as Skill;
 }
