@@ -1,3 +1,4 @@
+import type { TokenParser } from 'luxon';
 import { requireNow } from '../common/package.js';
 
 const DATES = [
@@ -19,6 +20,9 @@ const DAY_OR_MONTH_FIRST = ['/', '-', '.'].flatMap((mark) => [
 const TIMES = ['H:mm', 'H:mm:ss', 'H:mm:ss.u', 'h:mm a', "H'点'", "H'点'm'分'"];
 const MAX_LENGTH = 40;
 
+/** Building a parser takes far longer than using it. */
+const parsers: Partial<Record<string, TokenParser[]>> = {};
+
 /** `text` as a JSON Schema `date` or `date-time`, if it has one reading only. A time without a zone is the user's. */
 export function repairDate(text: string, format: 'date' | 'date-time', timeZone: string): string | undefined {
   if (text.length > MAX_LENGTH) return undefined;
@@ -30,10 +34,11 @@ export function repairDate(text: string, format: 'date' | 'date-time', timeZone:
     .replace(/(?<=\d)T(?=\d)|(?<=[日号])(?=\d)|\s+/g, ' ')
     .trim();
   const dates = [...DATES, ...DAY_OR_MONTH_FIRST];
-  const patterns =
-    format === 'date' ? dates : dates.flatMap((date) => TIMES.map((time) => `${date} ${time}`));
-  const readings = patterns
-    .map((pattern) => DateTime.fromFormat(tidy, pattern, { zone: timeZone, locale: 'en' }))
+  parsers[format] ??= (
+    format === 'date' ? dates : dates.flatMap((date) => TIMES.map((time) => `${date} ${time}`))
+  ).map((pattern) => DateTime.buildFormatParser(pattern, { locale: 'en' }));
+  const readings = parsers[format]
+    .map((parser) => DateTime.fromFormatParser(tidy, parser, { zone: timeZone, locale: 'en' }))
     .filter((reading) => reading.isValid && reading.year >= 1000)
     .map((reading) =>
       format === 'date' ? reading.toISODate() : reading.toISO({ suppressMilliseconds: true }),

@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { outputSchema } from '../catalog/normalise-schema.js';
 import type { RunContext, Skill } from '../catalog/skill.js';
 import { isSkillError } from '../catalog/skill-error.js';
 import { messageOf } from '../common/errors.js';
-import type { JsonObject } from '../common/json.js';
+import { copyJson, type JsonObject } from '../common/json.js';
+import { redactedCopy } from '../common/redacted-copy.js';
 import { CallFailure } from './contract.js';
-import { faultsOf } from './validator.js';
+import { REPORT, resultOf } from './result.js';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const FIRST_RETRY_MS = 100;
-const REPORT = 'Tell the user that it failed. Do not invent a result.';
 
 export type Surroundings = Omit<RunContext, 'signal'>;
 
@@ -62,40 +61,31 @@ export async function execute(
 ): Promise<unknown> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return checkOutput(
-        skill,
-        await withinTime(skill, surroundings, (context) => skill.run?.(structuredClone(args), context)),
+      return await answerOf(skill, surroundings, (context) =>
+        skill.run?.(copyJson(args) as JsonObject, context),
       );
     } catch (error) {
-      if (attempt >= retries || failureOf(error).code === 'invalid_output') throw error;
+      if (attempt >= retries || failureOf(error).code === 'invalid_output')
+        throw withoutSecrets(failureOf(error), args);
       await sleep(FIRST_RETRY_MS * 2 ** attempt);
     }
   }
 }
 
-export function checkOutput(skill: Skill, returned: unknown): unknown {
-  const refuse = (problem: string) =>
-    new CallFailure(
-      'invalid_output',
-      `${skill.name} ran, but its result is unusable: ${problem}`,
-      `Do not call it again. ${REPORT}`,
-    );
-  let data: unknown;
-  try {
-    data = JSON.parse(
-      JSON.stringify(returned, (_, value) => (typeof value === 'bigint' ? String(value) : value)) ?? 'null',
-    );
-  } catch (error) {
-    throw refuse(messageOf(error));
-  }
-  const schema = outputSchema(skill);
-  const faults = schema ? faultsOf(schema, data, 'The result') : [];
-  if (faults.length > 0)
-    throw refuse(
-      faults
-        .slice(0, 5)
-        .map(({ message }) => message)
-        .join(' '),
-    );
-  return data;
+/** A skill's error may quote a secret argument, and the log, which gets the stack, does not see the arguments. */
+function withoutSecrets(failure: CallFailure, args: JsonObject): CallFailure {
+  const { cause } = failure.details;
+  if (!(cause instanceof Error)) return failure;
+  const { stack } = redactedCopy({ stack: cause.stack, args }, (text) => text) as { stack?: string };
+  failure.details.cause = Object.assign(new Error(), { stack });
+  return failure;
+}
+
+/** Runs code that answers for a skill, in the skill's time, and gives its result as JSON that fits `output`. */
+export function answerOf(
+  skill: Skill,
+  surroundings: Surroundings,
+  work: (context: RunContext) => unknown,
+): Promise<unknown> {
+  return withinTime(skill, surroundings, async (context) => resultOf(skill, await work(context)));
 }

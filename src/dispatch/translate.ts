@@ -1,9 +1,12 @@
 import type { Choice, RunContext, Skill } from '../catalog/skill.js';
-import type { JsonObject } from '../common/json.js';
+import { type JsonObject, toArray } from '../common/json.js';
 import { ellipsis } from '../common/text.js';
 import { CallFailure } from './contract.js';
 
 const CHOICES_SHOWN = 20;
+const MAX_FAULTS = 20;
+/** Each takes a pass over the choices, and perhaps a request. */
+const MAX_VALUES = 10_000;
 
 const plain = (text: unknown) => String(text).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
@@ -24,6 +27,7 @@ export async function translate(skill: Skill, args: JsonObject, context: RunCont
   for (const [field, source] of Object.entries(skill.translate ?? {})) {
     const codeOf = async (value: unknown) => {
       const all = (typeof source === 'function' ? await source(String(value), context) : source) ?? [];
+      if (faults.length >= MAX_FAULTS) return value;
       const matches = matching(value, all);
       if (matches.length === 1) return matches[0].code;
       const choices = (matches.length > 0 ? matches : all)
@@ -38,7 +42,17 @@ export async function translate(skill: Skill, args: JsonObject, context: RunCont
     };
     const given = args[field];
     if (given === undefined || given === null) continue;
-    translated[field] = Array.isArray(given) ? await Promise.all(given.map(codeOf)) : await codeOf(given);
+    const values = [...new Set(toArray(given))].filter((value) => value !== null);
+    if (values.length > MAX_VALUES) {
+      faults.push({ message: `"${field}" has more than ${MAX_VALUES} different values.`, choices: [] });
+      continue;
+    }
+    const codes = new Map(
+      await Promise.all(values.map(async (value) => [value, await codeOf(value)] as const)),
+    );
+    translated[field] = Array.isArray(given)
+      ? given.map((value) => codes.get(value) ?? value)
+      : codes.get(given);
   }
   if (faults.length === 0) return translated;
   throw new CallFailure(

@@ -6,6 +6,7 @@ import { messageOf } from '../common/errors.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
 import { didYouMean } from '../common/text.js';
 import { argumentFaults, readArguments } from '../dispatch/arguments.js';
+import { effectOf } from '../dispatch/prepare.js';
 import { pathsIn } from './expression.js';
 import { idOf, type SkillStep, type Step, type Workflow, workflowShape } from './format.js';
 import { isLiteral, piecesOf, ruleOf, stringsIn } from './template.js';
@@ -65,7 +66,7 @@ export function checkWorkflow(
     ids.add(id);
     checkTemplate(args, [...path, 'arguments'], visible);
     if (skill) {
-      uses.push({ skill, path, effect: effectOf(skill, args) });
+      uses.push({ skill, path, effect: foreseenEffect(skill, args) });
       for (const { path: place, message } of argumentFaults(skill, args, 'UTC').faults) {
         const [field] = place;
         // What an expression will give is not known yet, but a field's name is.
@@ -127,10 +128,10 @@ export function checkWorkflow(
   return { faults, uses };
 }
 
-function effectOf(skill: Skill, args: JsonObject): Effect {
+function foreseenEffect(skill: Skill, args: JsonObject): Effect {
   if (typeof skill.effect !== 'function') return skill.effect ?? 'write';
   try {
-    return isLiteral(args) ? skill.effect(readArguments(skill, args, 'UTC')) : 'write';
+    return (isLiteral(args) && effectOf(skill, readArguments(skill, args, 'UTC'))) || 'write';
   } catch {
     return 'write';
   }

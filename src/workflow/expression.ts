@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import jsep, { type CoreExpression, type Expression } from 'jsep';
+import { isLongInteger, mayBeRounded } from '../common/exact-json.js';
 import { isObject, type JsonObject } from '../common/json.js';
 
 /** A path such as `query_sales.period.from` that leads nowhere. It is never taken for zero, false or empty. */
@@ -18,7 +19,12 @@ function typed<T>(type: string, value: unknown): T {
   throw new Error(`expected a ${type}, but got ${JSON.stringify(value)}`);
 }
 export const truth = (value: unknown) => typed<boolean>('boolean', value);
-export const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+export function asText(value: unknown): string {
+  // As text, its digits would pass for exact.
+  if (mayBeRounded(value)) throw new Error('a number has more digits than can be kept. Give it as a string');
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
 
 type Operator = (left: unknown, right: unknown) => unknown;
 const arithmetic =
@@ -113,9 +119,13 @@ export function parseExpression(source: string): Expression {
   return jsep(source);
 }
 
-export function ifPresent(expression: Expression, context: Context): unknown {
+/** Its value, unless that is missing or null. */
+const ifPresent = (expression: Expression, context: Context) => ifGiven(expression, context) ?? undefined;
+
+/** Its value, which may be null, unless that is missing. */
+export function ifGiven(expression: Expression, context: Context): unknown {
   try {
-    return evaluate(expression, context) ?? undefined;
+    return evaluate(expression, context);
   } catch (error) {
     if (error instanceof MissingValue) return undefined;
     throw error;
@@ -128,7 +138,7 @@ export function evaluate(expression: Expression, context: Context): unknown {
   const of = (operand: Expression) => evaluate(operand, context);
   switch (node.type) {
     case 'Literal':
-      return node.value;
+      return isLongInteger(node.raw) ? node.raw : node.value;
     case 'ArrayExpression':
       return node.elements.map((element) => element && of(element));
     case 'ConditionalExpression':

@@ -1,7 +1,7 @@
 import type { Expression } from 'jsep';
 import type { ValuePath } from '../common/data-file.js';
 import { isObject, mapValues } from '../common/json.js';
-import { asText, type Context, evaluate, ifPresent, parseExpression, pathsIn } from './expression.js';
+import { asText, type Context, evaluate, ifGiven, parseExpression, pathsIn } from './expression.js';
 
 /** With two dollar signs, it is the text itself. */
 const PLACEHOLDER = /(\$?\$\{(?:[^}'"]|'[^']*'|"[^"]*")*\}?)/;
@@ -48,5 +48,5 @@ export function fill(template: unknown, context: Context): unknown {
 function isOmitted(field: unknown, context: Context): boolean {
   const [only, more] = typeof field === 'string' ? piecesOf(field) : [];
   if (more || typeof only !== 'object' || only.type !== 'MemberExpression') return false;
-  return pathsIn(only)[0][0] === 'input' && ifPresent(only, context) === undefined;
+  return pathsIn(only)[0][0] === 'input' && ifGiven(only, context) === undefined;
 }
