@@ -1,13 +1,12 @@
 import { allEnded } from '../common/concurrency.js';
 import { fingerprintOf } from '../dispatch/arguments.js';
+import type { Checked, RawCall } from '../dispatch/check.js';
 import { CallFailure, type CallResult, isUnknown } from '../dispatch/contract.js';
-import { type Call, type Checked, type Dispatcher, isComposite } from '../dispatch/dispatcher.js';
+import { type Dispatcher, isComposite } from '../dispatch/dispatcher.js';
 import { parseArguments } from '../dispatch/parse.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { Message, Reply } from './llm/protocol.js';
 import { WriteMemory } from './write-memory.js';
-
-export type ModelCall = Omit<Call, 'step' | 'checked'>;
 
 /** Runs the calls that a model makes in one turn: reads side by side, and writes in order. */
 export class TurnCalls {
@@ -20,7 +19,7 @@ export class TurnCalls {
   ) {}
 
   /** Yields each call's result in order, up to one that waits for approval. */
-  async *run(calls: ModelCall[], round: string): AsyncGenerator<CallResult> {
+  async *run(calls: RawCall[], round: string): AsyncGenerator<CallResult> {
     const reads: Promise<CallResult>[] = [];
     this.memory.startBatch();
     for (const [at, call] of calls.entries()) {
@@ -41,7 +40,7 @@ export class TurnCalls {
     yield* await allEnded(reads);
   }
 
-  async #write(call: ModelCall, checked: Checked, place: string): Promise<CallResult> {
+  async #write(call: RawCall, checked: Checked, place: string): Promise<CallResult> {
     const { dispatcher, memory, scope } = this;
     const { skill, args } = checked;
     const id = fingerprintOf(skill, args);

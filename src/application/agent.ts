@@ -1,4 +1,3 @@
-import type { ModelCall } from '../agent/calls.js';
 import type { ChatParts } from '../agent/chat.js';
 import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../agent/contract.js';
 import type { WriteMemory } from '../agent/write-memory.js';
@@ -7,6 +6,7 @@ import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import { memoByObject } from '../common/memo.js';
+import type { RawCall } from '../dispatch/check.js';
 import {
   type CallResult,
   type DispatchRequest,
@@ -61,7 +61,7 @@ export class Agent {
 
   /** Runs the calls of one assistant message, as the built-in loop would. */
   dispatchAll(
-    request: RequestOptions & { calls: ModelCall[] },
+    request: RequestOptions & { calls: RawCall[] },
     caller = this.local,
     memory?: WriteMemory,
   ): Promise<CallResult[]> {

@@ -4,7 +4,7 @@ import type { LlmOptions } from '../agent/llm/llm.js';
 import type { LogLevel } from '../common/log.js';
 import { mistypedOptions } from '../common/mistyped.js';
 import { packagePath } from '../common/package.js';
-import type { Approve } from '../dispatch/requests.js';
+import type { Approve } from '../dispatch/approvals.js';
 import { INDEXER_OPTIONS, type RouterOptions } from '../routing/router.js';
 
 export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, ChatOptions {

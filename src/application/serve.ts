@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { type ModelCall, TurnCalls } from '../agent/calls.js';
+import { TurnCalls } from '../agent/calls.js';
 import { type ChatParts, chat } from '../agent/chat.js';
 import { type ChatEvent, chatRequest } from '../agent/contract.js';
 import { chatByPlan } from '../agent/plan.js';
 import type { WriteMemory } from '../agent/write-memory.js';
 import type { Caller } from '../common/caller.js';
 import { isOutage, messageOf, SkillRouterError, withProgress } from '../common/errors.js';
+import { withoutBigInts } from '../common/exact-json.js';
 import { checkNesting } from '../common/shape.js';
+import type { Checked, RawCall } from '../dispatch/check.js';
 import { CallFailure, type CallResult, type RequestOptions } from '../dispatch/contract.js';
-import { type Checked, isComposite } from '../dispatch/dispatcher.js';
+import { isComposite } from '../dispatch/dispatcher.js';
 import { failed } from '../dispatch/envelope.js';
 import type { Scope, Terms } from '../dispatch/scope.js';
 import type { Misroute } from '../store/misroutes.js';
@@ -33,7 +35,10 @@ const callOf = ({ name, arguments: args }: Origin['request']) => ({ name: String
 export async function serve(parts: Parts, { kind, request: given }: Origin, caller: Caller, extras: Extras) {
   parts.closing.throwIfAborted();
   checkNesting(given);
-  const origin = { kind, request: { ...given, ...(parts.options.dryRun && { dryRun: true }) } };
+  const origin = {
+    kind,
+    request: { ...withoutBigInts(given), ...(parts.options.dryRun && { dryRun: true }) },
+  };
   return parts.inFlight.add(
     (kind === 'dispatch' ? dispatch : traced)(parts, origin, caller, extras) as Promise<unknown>,
   );
@@ -98,10 +103,7 @@ export async function run(
   if (kind === 'dispatch') return dispatcher.call({ ...callOf(request), checked, step: '' }, scope);
   if (kind === 'calls') {
     const results: CallResult[] = [];
-    for await (const result of new TurnCalls(dispatcher, scope, memory).run(
-      request.calls as ModelCall[],
-      '1',
-    ))
+    for await (const result of new TurnCalls(dispatcher, scope, memory).run(request.calls as RawCall[], '1'))
       results.push(result);
     return results;
   }

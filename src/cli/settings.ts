@@ -57,7 +57,7 @@ export function addCommand(parent: Command, usage: string, description: string):
     )
     .option(
       '--mcp <config>',
-      'a Claude Desktop, Cursor or VS Code file of MCP servers; repeatable',
+      'a Claude, Cursor, VS Code or Codex file of MCP servers; repeatable',
       repeatable,
     )
     .option('--overrides <file>', 'a YAML file that rewrites, adds examples to, or disables skills')

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { messageOf, SkillRouterError } from './errors.js';
+import { exactValueOf } from './exact-yaml.js';
 import { readText } from './files.js';
 import { requireNow } from './package.js';
 import type { Shape } from './shape.js';
@@ -144,7 +145,7 @@ export function parseYaml(source: string, file: string, onFault = rethrow): Data
       if (yaml().isNode(node) && node.range) return `${file}:${lineAt(node.range[0])}`;
       return path.length > 0 ? locate(path.slice(0, -1)) : `${file}:1`;
     };
-    return { value: document.toJS(), locate };
+    return { value: exactValueOf(document), locate };
   };
   return yaml()
     .parseAllDocuments(text, { prettyErrors: false, merge: true })

@@ -1,5 +1,5 @@
 import type { Effect, Skill } from '../catalog/skill.js';
-import { type Caller, mayRun } from '../common/caller.js';
+import type { Caller } from '../common/caller.js';
 import { isOutage } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Log } from '../common/log.js';
@@ -10,35 +10,21 @@ import type { Database } from '../store/database.js';
 import { ResultStore } from '../store/results.js';
 import { stateOf, withoutSaving } from '../store/state.js';
 import { WriteStore } from '../store/writes.js';
-import { argumentFaults, fingerprintOf, readArguments } from './arguments.js';
+import { type Checked, checkCall, type RawCall } from './check.js';
 import { CallFailure, type CallResult, type Outcome } from './contract.js';
 import { failed, succeeded, textOf } from './envelope.js';
-import { checkOutput, execute, failureOf, type Surroundings, withinTime } from './execute.js';
+import { answerOf, execute, failureOf, type Surroundings } from './execute.js';
 import { once } from './once.js';
 import { DEFAULT_SUMMARY_LIMIT } from './paging.js';
-import { parseArguments } from './parse.js';
+import { asApproved, prepareArguments } from './prepare.js';
 import type { Scope } from './scope.js';
 import { standBy } from './stand-by.js';
-import { translate } from './translate.js';
 
-export interface Call {
-  name: string;
-  arguments?: unknown;
+export interface Call extends RawCall {
   /** Tells it from the other calls of its request. */
   step: string;
-  /** The model hit its token limit while writing the arguments. */
-  isCutOff?: boolean;
   /** What `check` made of it, if it has been asked. */
   checked?: Checked | CallFailure;
-}
-
-/** A call that has been permitted and validated. */
-export interface Checked {
-  skill: Skill;
-  args: JsonObject;
-  effect: Effect;
-  /** What its write or its approval is stored under. Other calls have none. */
-  fingerprint?: string;
 }
 
 /** A call under way, and what its trace needs to know of it. */
@@ -91,39 +77,8 @@ export class Dispatcher {
   }
 
   /** What a call would do, or why it would be refused. Nothing runs. */
-  check(
-    { name, arguments: raw, isCutOff }: Omit<Call, 'step'>,
-    { caller, timeZone }: Pick<Scope, 'caller' | 'timeZone'>,
-  ): Checked | CallFailure {
-    const skill = this.parts.skills.find(name);
-    if (!skill) {
-      return new CallFailure(
-        'skill_not_found',
-        `No skill is named "${ellipsis(name, 80)}".`,
-        'Call one of those in "available", or search with general_fallback.',
-      );
-    }
-    if (!mayRun(caller, skill)) {
-      return new CallFailure(
-        'permission_denied',
-        'The caller lacks a permission that this call needs.',
-        'Do not try again. Tell the user that it is not permitted.',
-      );
-    }
-    try {
-      const given = parseArguments(raw, isCutOff);
-      const args = readArguments(skill, given, timeZone);
-      const declared = typeof skill.effect === 'function' ? skill.effect(args) : skill.effect;
-      const effect = declared === 'none' || declared === 'read' ? declared : 'write';
-      if (effect !== 'write' && !skill.confirm) return { skill, args, effect };
-      // Stored fingerprints have every default filled in, also those that the skill is not sent.
-      const whole = skill.omitDefaults
-        ? argumentFaults({ ...skill, omitDefaults: false }, given, timeZone).args
-        : args;
-      return { skill, args, effect, fingerprint: fingerprintOf(skill, whole) };
-    } catch (error) {
-      return failureOf(error);
-    }
+  check(call: RawCall, scope: Pick<Scope, 'caller' | 'timeZone'>): Checked | CallFailure {
+    return checkCall(this.parts.skills.find(call.name), call, scope);
   }
 
   /** A failure is a result. Only an outage is thrown, because the same request can succeed after it. */
@@ -208,15 +163,15 @@ export class Dispatcher {
 
     let isAsked = false;
     const prepare = async () => {
-      if (skill.translate)
-        attempt.given = await withinTime(skill, surroundings, (context) => translate(skill, args, context));
-      if (skill.confirm && !isSimulated && !scope.isApproved) {
-        isAsked = true;
-        attempt.given = await scope.approver.confirm(
-          { skill: skill.name, arguments: attempt.given, sessionId, requestId },
+      attempt.given = await prepareArguments(skill, args, surroundings);
+      if (!skill.confirm || isSimulated || scope.isApproved) return;
+      isAsked = true;
+      attempt.given = await asApproved(skill, attempt.given, (shown) =>
+        scope.approver.confirm(
+          { skill: skill.name, arguments: shown, sessionId, requestId },
           { step, fingerprint },
-        );
-      }
+        ),
+      );
     };
     const run = () => this.#run(attempt, scope);
 
@@ -273,12 +228,12 @@ export class Dispatcher {
     } catch (error) {
       attempt.failure = failureOf(error);
       const answer = async () => {
-        const data = await withinTime(
+        const data = await answerOf(
           skill,
           surroundings,
           (context) => typeof skill.onFailure === 'function' && skill.onFailure(given, context),
         );
-        return this.#succeeded(skill, checkOutput(skill, data), scope);
+        return this.#succeeded(skill, data, scope);
       };
       const outcome = tried.includes(skill)
         ? undefined

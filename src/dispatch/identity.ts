@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { SkillRouterError } from '../common/errors.js';
-import { hashOf, hashOfValue } from '../common/hash.js';
+import { hashOf } from '../common/hash.js';
+import { sortedJson } from '../common/json.js';
 import { IDENTITY_STEP, type JournalStore } from '../store/journal.js';
 import type { Origin } from '../trace/trace.js';
-import type { Checked } from './dispatcher.js';
+import type { Checked } from './check.js';
 
 /** What tells one request from another under the same `requestId`. */
 export interface Identity {
@@ -27,7 +28,7 @@ export function identityOf({ kind, request }: Origin, call?: Checked): Identity 
   const said = { message, history, isPlanned: Boolean(plan), calls, args: call?.args ?? input ?? {} };
   return {
     content: call?.fingerprint ?? hashOf(JSON.stringify([kind, message, name, input])),
-    details: hashOfValue({ kind, name, ...said, session, timeZone }),
+    details: hashOf(sortedJson({ kind, name, ...said, session, timeZone })),
     target: call?.skill.name,
     sessionId: sessionId as string | undefined,
   };

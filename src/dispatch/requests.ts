@@ -7,8 +7,8 @@ import { JournalStore } from '../store/journal.js';
 import type { TraceStore } from '../store/traces.js';
 import { type Origin, storedTrace } from '../trace/trace.js';
 import type { Approvals } from './approvals.js';
+import type { Checked } from './check.js';
 import { CallFailure, type RequestOptions } from './contract.js';
-import type { Checked } from './dispatcher.js';
 import { Identities, identityOf } from './identity.js';
 import type { Scope } from './scope.js';
 
@@ -101,5 +101,3 @@ export class Requests {
     };
   }
 }
-
-export type { Approve } from './approvals.js';

@@ -1,5 +1,6 @@
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
+import { withoutBigInts } from '../common/exact-json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import type { WriteStore } from '../store/writes.js';
 import { identifier, type Outcome } from './contract.js';
@@ -31,7 +32,7 @@ export async function settle(
   const outcome: Outcome = {
     status: 'ok',
     summary: 'A person confirmed that this was done.',
-    debug: { data },
+    debug: { data: withoutBigInts(data) },
   };
   const state = await writes.settle({ caller: caller.name, requestId, step }, happened ? outcome : undefined);
   if (state === 'settled') return given;

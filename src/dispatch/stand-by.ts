@@ -1,9 +1,9 @@
+import type { Checked, RawCall } from './check.js';
 import { CallFailure, type Outcome } from './contract.js';
-import type { Call, Checked } from './dispatcher.js';
 
 interface Means {
-  check(call: Omit<Call, 'step'>): Checked | CallFailure;
-  call(call: Omit<Call, 'step'>): Promise<Outcome>;
+  check(call: RawCall): Checked | CallFailure;
+  call(call: RawCall): Promise<Outcome>;
   /** Runs the skill's own function, and wraps what it gives. */
   answer(): Promise<Outcome>;
 }

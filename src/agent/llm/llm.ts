@@ -2,6 +2,7 @@ import type { OpenAI } from 'openai';
 import type { Skill } from '../../catalog/skill.js';
 import { unlessAborted } from '../../common/abort.js';
 import { isOutage, messageOf, SkillRouterError } from '../../common/errors.js';
+import { exactFetch } from '../../common/exact-stream.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Redactor } from '../../common/redact.js';
 import type { Trace } from '../../trace/trace.js';
@@ -76,7 +77,11 @@ export class Llm {
     this.checkConfigured();
     const { messages, tools = [], onText, trace, step = '' } = prompt;
     const { baseURL, apiKey, model, parameters, timeoutMs = 120_000 } = this.options;
-    this.#client ??= new (await import('openai')).OpenAI({ baseURL, apiKey: apiKey || 'none' });
+    this.#client ??= new (await import('openai')).OpenAI({
+      baseURL,
+      apiKey: apiKey || 'none',
+      fetch: exactFetch,
+    });
     const [client, api] = [this.#client, this.#api];
     const protocol = api === 'responses' ? responses : chatCompletions;
     const request = { model, ...parameters, ...protocol.request(messages, tools) };
