@@ -9,8 +9,8 @@ import { isOutage, messageOf, SkillRouterError, withProgress } from '../common/e
 import { withoutBigInts } from '../common/exact-json.js';
 import { checkNesting } from '../common/shape.js';
 import type { Checked, RawCall } from '../dispatch/check.js';
+import { isComposite } from '../dispatch/composite.js';
 import { CallFailure, type CallResult, type RequestOptions } from '../dispatch/contract.js';
-import { isComposite } from '../dispatch/dispatcher.js';
 import { failed } from '../dispatch/envelope.js';
 import type { Scope, Terms } from '../dispatch/scope.js';
 import type { Misroute } from '../store/misroutes.js';

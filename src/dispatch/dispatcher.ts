@@ -11,6 +11,7 @@ import { ResultStore } from '../store/results.js';
 import { stateOf, withoutSaving } from '../store/state.js';
 import { WriteStore } from '../store/writes.js';
 import { type Checked, checkCall, type RawCall } from './check.js';
+import { isComposite } from './composite.js';
 import { CallFailure, type CallResult, type Outcome } from './contract.js';
 import { failed, succeeded, textOf } from './envelope.js';
 import { answerOf, execute, failureOf, type Surroundings } from './execute.js';
@@ -36,18 +37,6 @@ interface Attempt extends Checked {
   given: JsonObject;
   failure?: CallFailure;
 }
-
-/** A skill made of other calls. Each of them is timed, confirmed and done once, so it is not. */
-export interface Composite extends Skill {
-  orchestrate(
-    args: JsonObject,
-    step: string,
-    scope: Scope,
-    dispatcher: Dispatcher,
-  ): Promise<{ data: unknown; text?: string }>;
-}
-
-export const isComposite = (skill: Skill): skill is Composite => 'orchestrate' in skill;
 
 export interface DispatcherParts {
   skills: {
