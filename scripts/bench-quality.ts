@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Skill } from '../src/catalog/skill.js';
 import { cacheDirectory } from '../src/common/user-cache.js';
-import { ENGLISH_MODEL, Model, MULTILINGUAL_MODEL } from '../src/embedding/model.js';
+import { PUBLISHED_ENGLISH_MODEL, PUBLISHED_MULTILINGUAL_MODEL } from '../src/embedding/hub-model.js';
+import { Model } from '../src/embedding/model.js';
 import { createRouter } from '../src/index.js';
 import { answerCases, scoreAnswers } from '../src/quality/evaluate.js';
 import { mean, scoreRankings } from '../src/quality/scoring.js';
 import { isEnglish } from '../src/search/language.js';
 import { embeddingsAlone, keywordsAlone, type Peer, remembering, toolpick } from './bench/peers.js';
-import { type LabelledSet, percent, readSets, withExamples } from './bench/sets.js';
+import { isEveryday, type LabelledSet, percent, readSets, withExamples } from './bench/sets.js';
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -24,13 +25,22 @@ const rankingRow = (scores: ReturnType<typeof scoreRankings>) => ({
   'all in 5': percent(scores.completeAt5),
 });
 
-async function routerRow({ name, cases, noTool }: LabelledSet, skills: Skill[], variant = '') {
+/** A row for all the requests and, where the set labels them, one for each kind and one for those not in English. */
+async function routerRows({ name, cases, noTool }: LabelledSet, skills: Skill[], variant = '') {
   const router = await createRouter({ skills, indexDir: join(cacheDirectory('benchmarks'), name + variant) });
   const answers = await answerCases(router, [...cases, ...noTool]);
-  const scores = scoreAnswers(router, answers);
   await router.close();
   const degraded = answers.find((answer) => answer.degraded);
   if (degraded) throw new Error(degraded.degraded);
+  const groups = new Map([['skill-router', answers]]);
+  cases.forEach(({ kind, lang = 'en' }, at) => {
+    for (const group of [kind && `· ${kind}`, lang !== 'en' && '· not in English'])
+      if (group) groups.set(group, [...(groups.get(group) ?? []), answers[at]]);
+  });
+  return Object.fromEntries([...groups].map(([group, own]) => [group, scoresRow(scoreAnswers(router, own))]));
+}
+
+function scoresRow(scores: ReturnType<typeof scoreAnswers>) {
   return {
     ...rankingRow(scores),
     'R sized': percent(scores.recall),
@@ -47,7 +57,9 @@ async function routerRow({ name, cases, noTool }: LabelledSet, skills: Skill[], 
 
 async function peerRows({ skills, cases }: LabelledSet) {
   const model = new Model(
-    isEnglish(cases.map(({ query }) => query).join(' ')) ? ENGLISH_MODEL : MULTILINGUAL_MODEL,
+    isEnglish(cases.map(({ query }) => query).join(' '))
+      ? PUBLISHED_ENGLISH_MODEL
+      : PUBLISHED_MULTILINGUAL_MODEL,
   );
   const embed = remembering(await model.open());
   const rowOf = async (peer: Peer) =>
@@ -71,28 +83,29 @@ async function peerRows({ skills, cases }: LabelledSet) {
   return rows;
 }
 
-const tables: Record<string, Record<string, number>>[] = [];
+type Table = Record<string, Record<string, number>>;
+const tables: Record<string, Table[]> = { 'public sets': [], 'everyday sets': [] };
 for (const set of sets) {
   const { name, skills, cases, feedback } = set;
-  const table = {
-    'skill-router': await routerRow(set, skills),
-    ...(!values['no-peers'] && (await peerRows(set))),
-  };
-  if (set.hasTools) tables.push(table);
+  const table = { ...(await routerRows(set, skills)), ...(!values['no-peers'] && (await peerRows(set))) };
+  if (set.hasTools) tables[isEveryday(set) ? 'everyday sets' : 'public sets'].push(table);
   const taught = feedback.length > 0 && {
-    'with feedback': await routerRow(set, withExamples(skills, feedback), '-feedback'),
+    'with feedback': (await routerRows(set, withExamples(skills, feedback), '-feedback'))['skill-router'],
   };
   console.log(`${name}: ${skills.length} skills, ${cases.length} requests`);
   console.table({ ...table, ...taught });
 }
 
-if (tables.length > 1) {
-  const meanRow = (system: string) =>
-    Object.keys(tables[0][system])
-      .filter((column) => tables.every((table) => column in table[system]))
-      .map((column) => [column, Number(mean(tables.map((table) => table[system][column])).toFixed(1))]);
-  console.log(`Mean of the ${tables.length} sets with tools of their own`);
+for (const [title, group] of Object.entries(tables).filter(([, { length }]) => length > 1)) {
+  const shared = (keysOf: (table: Table) => object) =>
+    Object.keys(keysOf(group[0])).filter((key) => group.every((table) => key in keysOf(table)));
+  const meanRow = (row: string) =>
+    shared((table) => table[row]).map((column) => [
+      column,
+      Number(mean(group.map((table) => table[row][column])).toFixed(1)),
+    ]);
+  console.log(`Mean of the ${group.length} ${title}`);
   console.table(
-    Object.fromEntries(Object.keys(tables[0]).map((system) => [system, Object.fromEntries(meanRow(system))])),
+    Object.fromEntries(shared((table) => table).map((row) => [row, Object.fromEntries(meanRow(row))])),
   );
 }

@@ -1,7 +1,6 @@
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { createRouter } from '../src/index.js';
 import { readCases } from '../src/quality/cases.js';
 import { bareEncoder } from './bench/bare.mjs';
 import { build, memory, startUp } from './bench/lifecycle.js';
@@ -20,8 +19,6 @@ const { positionals, values } = parseArgs({
 if (!positionals[0]) throw new Error(`Usage: npm run bench -- DIR [--only ${Object.keys(PARTS).join('|')}]`);
 const data = resolve(positionals[0]);
 
-// This fetches the model, if need be.
-await (await createRouter({ skills: [{ name: 'ping' }] })).close();
 const distinct = [
   ...new Set((await readCases(join(data, 'metatool/queries.jsonl'))).map(({ query }) => query)),
 ];

@@ -7,10 +7,19 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { cacheDirectory } from '../../src/common/user-cache.js';
-import { ENGLISH_MODEL } from '../../src/embedding/model.js';
+import { CacheCheck } from '../../src/embedding/cache-check.js';
+import { locateModel } from '../../src/embedding/model-files.js';
+import { PUBLISHED_ENGLISH_MODEL } from '../../src/embedding/hub-model.js';
 
 export const CLI = resolve('dist/cli.js');
-export const MODEL_FOLDER = join(cacheDirectory('models'), ENGLISH_MODEL);
+/** The yardstick is the model as published, which the product does not download by default. */
+export const { folder: MODEL_FOLDER } = await locateModel(
+  PUBLISHED_ENGLISH_MODEL,
+  new CacheCheck('trusting'),
+  {
+    signal: new AbortController().signal,
+  },
+);
 export const indexOf = (set: string) => join(cacheDirectory('benchmarks'), set);
 
 export const SCRATCH = mkdtempSync(join(tmpdir(), 'skill-router-bench-'));

@@ -14,18 +14,20 @@ import {
 } from '../../src/routing/ranking/weigh.js';
 import { listSize } from '../../src/routing/shortlist.js';
 import type { Observation, View } from './observe.js';
+import { isTeam } from './teams.js';
 import { type Example, train } from './train.js';
 import type { Material } from './trials.js';
 
 type Rankers = Pick<Weights, 'ranker' | 'keywordRanker'>;
 type Judges = Rankers & Pick<Weights, 'confidence'>;
 
-/** The list length that the threshold is set to give, averaged over the sets. */
-const MEAN_LIST_SIZE = 5.25;
-/** In the set where it is worst, `noMatch` is set on this share of the requests that do need a skill. */
-const WRONG_NO_MATCH = 0.035;
+/** The mean list length on the teams' everyday requests that the threshold is set to give. */
+const MEAN_LIST_SIZE = 8;
+/** `noMatch` is set on this share of the teams' requests that do need a skill. */
+const WRONG_NO_MATCH = 0.025;
 const FEWEST_FOR_A_CENTRE = 10;
 
+const isOwn = (model: string) => model === ENGLISH_MODEL || model === MULTILINGUAL_MODEL;
 const isNeeded = ({ documents }: View, { positions }: Evidence, expected: string[]) =>
   positions.map((position) => expected.includes(documents[position].skill.name));
 const rowOf = (facts: Record<string, number>, inputs: string[]) => [inputs.map((name) => facts[name])];
@@ -39,7 +41,7 @@ export function fitRanker(
   const { columns, facts } = materials[0].asGiven[0].alone[side];
   const inputs = [...Object.keys(columns), ...Object.keys(facts)].filter((name) => !leftOut.includes(name));
   const exampleOf = ({ alone, followUp, expected }: Observation): Example[] => {
-    const view = followUp?.context.wasAsked ? followUp.view : alone;
+    const view = followUp?.isMeant ? followUp.view : alone;
     const needed = isNeeded(view, view[side], expected);
     const found = needed.filter(Boolean).length;
     const slopes = (scores: number[]) =>
@@ -60,20 +62,20 @@ export function fitRanker(
 
 /** Logistic loss, with as many requests that fit as that do not at every size of catalog. */
 function fitConfidence(materials: Material[], rankers: Rankers, model: string): Confidence {
-  const isDefault = model === ENGLISH_MODEL || model === MULTILINGUAL_MODEL;
+  const judgeOf = (view: View) => (isOwn(view.model) ? view.model : 'other');
   const viewsOf = (observations: Observation[]) =>
     observations
-      .filter(({ followUp, alone }) => !followUp && (!isDefault || alone.model === model))
+      .filter(({ followUp, alone }) => !followUp && (model === 'keywords' || judgeOf(alone) === model))
       .map(({ alone }) => alone);
   const fitting = materials
     .flatMap(({ asGiven, varied, taught }) => [asGiven, varied, taught].map(viewsOf))
     .filter((views) => views.length > 0);
   const [idle, offTopic] = [
-    viewsOf(materials.flatMap((m) => m.idle)),
+    viewsOf(materials.flatMap((m) => [...m.idle, ...m.noTool])),
     viewsOf(materials.flatMap((m) => m.offTopic)),
   ];
 
-  const smallTalk = isDefault ? directionBetween(fitting, idle) : undefined;
+  const smallTalk = isOwn(model) ? directionBetween(fitting, idle) : undefined;
   const factsOf = (view: View) => {
     const evidence = model === 'keywords' ? view.withoutModel : view.evidence;
     const facts = fitFacts(evidence, probabilitiesOf(evidence, rankers), view.documents.length);
@@ -121,6 +123,8 @@ function fitFollowUp(materials: Material[], weights: Judges): Network {
   const exampleOf = ({ alone, followUp, expected }: Observation): Example[] => {
     if (!followUp) return [];
     const [byItself, inContext] = [alone, followUp.view].map((view) => {
+      // A sign-off needs nothing, so it is best read alone.
+      if (expected.length === 0) return view === alone ? 1 : 1e-4;
       const needed = isNeeded(view, view.evidence, expected);
       return total(verdictOf(view, weights).probabilities.filter((_, at) => needed[at])) + 1e-4;
     });
@@ -129,10 +133,10 @@ function fitFollowUp(materials: Material[], weights: Judges): Network {
     const slopes = ([logit]: number[]) => [sigmoid(logit) - sigmoid(logit + Math.log(inContext / byItself))];
     return [{ rows: rowOf(facts, inputs), slopes }];
   };
-  const groups = materials.flatMap(({ asGiven, conversations }) =>
-    [asGiven, conversations].map((group) => group.flatMap(exampleOf)),
+  const groups = materials.flatMap(({ asGiven, noTool, conversations }) =>
+    [[...asGiven, ...noTool], conversations].map((group) => group.flatMap(exampleOf)),
   );
-  return train(groups, { inputs, hiddenUnits: 0, steps: 2000, decay: 0.002 });
+  return train(groups, { inputs, hiddenUnits: 4, steps: 2000, decay: 0.002 });
 }
 
 /** What the router would answer, short of pinning the skills that are named outright. */
@@ -162,18 +166,13 @@ export function fit(materials: Material[]): Weights {
   );
   const weights = { ...rankers, confidence, followUp: fitFollowUp(materials, { ...rankers, confidence }) };
 
-  const rankings = materials.map(({ asGiven }) =>
-    asGiven.map((observation) => rankingOf(observation, weights)),
-  );
-  const quantile = (set: (typeof rankings)[number]) =>
-    set.map(({ confidence }) => confidence).sort((a, b) => a - b)[Math.floor(set.length * WRONG_NO_MATCH)];
-  const noMatchBelow = Math.min(...rankings.map(quantile));
+  const rankings = materials
+    .filter(isTeam)
+    .flatMap(({ asGiven }) => asGiven.map((observation) => rankingOf(observation, weights)));
+  const confidences = rankings.map(({ confidence }) => confidence).sort((a, b) => a - b);
+  const noMatchBelow = confidences[Math.floor(confidences.length * WRONG_NO_MATCH)];
   const meanSize = (threshold: number) =>
-    mean(
-      rankings.map((set) =>
-        mean(set.map(({ ranked, confidence }) => listSize(ranked, threshold, confidence < noMatchBelow))),
-      ),
-    );
+    mean(rankings.map(({ ranked, confidence }) => listSize(ranked, threshold, confidence < noMatchBelow)));
   let worthOffering = 0.001;
   while (meanSize(worthOffering) > MEAN_LIST_SIZE) worthOffering *= 1.03;
   return { ...weights, worthOffering, noMatchBelow };

@@ -14,7 +14,34 @@ export const SMALL_TALK = lines(`
   怎样才能学好英语 | 和同事处不来怎么办 | 给我讲个笑话 | 写一首关于秋天的诗 | 你觉得这个想法怎么样
   晚安 | 好的，知道了 | 你会做什么 | 我刚才开玩笑的 | 最近压力好大 | 周末真无聊 | 我家的狗特别可爱 | 终于下班了
   地球为什么是圆的 | 李白是什么人 | 长城有多长的历史 | 解释一下什么是通货膨胀 | 光合作用的原理 | 鸡和蛋哪个先有
-  如何提高沟通能力 | 怎么克服紧张 | 新人该注意些什么 | 这句话怎么说更委婉 | 夸夸我 | 你喜欢什么颜色`);
+  如何提高沟通能力 | 怎么克服紧张 | 新人该注意些什么 | 这句话怎么说更委婉 | 夸夸我 | 你喜欢什么颜色
+  buenas, ¿qué tal va todo? | ¿por qué ronronean los gatos? | cuéntame algo gracioso | ¿quién escribió el Quijote?
+  salut, tu vas bien ? | pourquoi la mer est salée ? | raconte-moi une histoire | je suis crevé aujourd'hui
+  na, wie läuft's bei dir? | warum haben Zebras Streifen? | ich bin heute total müde | erklär mir die Relativitätstheorie
+  e aí, tudo certo com você? | quem descobriu a penicilina? | ciao, come ti senti oggi? | perché le foglie cadono?
+  おはようございます | 虹はどうしてできるの | 今日は疲れたなあ | 안녕, 잘 지냈어? | 고양이는 왜 잠을 많이 자? | привет, как настроение?
+  почему трава зелёная? | hoe gaat het met je vandaag? | bugün nasılsın bakalım | opowiedz mi jakiś kawał`);
+
+export const SIGN_OFFS = {
+  english: lines(`
+    thanks | thank you! | great, thanks | perfect | ok thanks, that's it for now | no, that's all | nope, I'm good | cool
+    awesome, appreciate it | got it | that'll do | all set, bye | nice one | you've been very helpful | no thanks | see you`),
+  chinese: lines('谢谢 | 好的，谢谢 | 没有了 | 就这些，辛苦了 | 不用了，再见 | 太好了 | 明白了'),
+};
+
+/** What stands around the request in a long task, and needs no skill itself. */
+export const PADDING = lines(`
+  You are helping a small team through a busy week. | Some background first, in case it matters.
+  Read all of this before you begin. | Things have been hectic since the reorganisation last spring.
+  Our manager cares more about getting it right than about speed. | Last time this went badly, and nobody wants a repeat.
+  Be accurate, and do not make anything up. | If something is unclear, say so rather than guessing.
+  Half the group is away until Thursday, so I am covering for them. | I know this is a lot of detail, sorry about that.
+  Keep the tone friendly and professional. | The person who used to handle this left in the autumn.
+  There is no great rush, though sooner is better. | We talked it over yesterday and everyone agreed.
+  It matters quite a bit to the people involved. | I tried to do it myself and got nowhere.
+  Work through it step by step. | Let me know how it went once you are done.
+  None of this is confidential, as far as I know. | Honestly, it has been one thing after another this month.
+  My colleague thinks I am overcomplicating it. | That is about all the context I have.`);
 
 export const FOLLOW_UPS = {
   english: lines(`

@@ -2,11 +2,12 @@ import { Catalog } from '../../src/catalog/catalog.js';
 import { loadSkills } from '../../src/catalog/load.js';
 import type { Skill } from '../../src/catalog/skill.js';
 import { mapConcurrently } from '../../src/common/concurrency.js';
-import { ENGLISH_MODEL, MULTILINGUAL_MODEL } from '../../src/embedding/model.js';
+import { ENGLISH_MODEL } from '../../src/embedding/model.js';
 import type { Case } from '../../src/quality/cases.js';
 import { Indexer } from '../../src/routing/indexer.js';
+import type { Phrase } from '../../src/routing/phrase.js';
 import { type Evidence, gather, nominate } from '../../src/routing/ranking/evidence.js';
-import { type Context, type Phrase, readRequest } from '../../src/routing/reading.js';
+import { type Context, readRequest } from '../../src/routing/reading.js';
 import { encodeIn } from '../../src/routing/request-encoder.js';
 import { MAX_CANDIDATES } from '../../src/routing/shortlist.js';
 import type { SkillDocument } from '../../src/search/document.js';
@@ -15,8 +16,8 @@ import { isEnglish } from '../../src/search/language.js';
 /** A case, and the conditions that it is put under. */
 export interface Trial extends Omit<Case, 'id'> {
   allow?: string[];
-  /** As when the request and the catalog are in different languages. */
-  sharesNoWords?: boolean;
+  /** `followup` says that it leans on its history. */
+  kind?: string;
 }
 
 /** What the router sees of one reading of a request. */
@@ -32,28 +33,23 @@ export interface View {
 export interface Observation {
   expected: string[];
   alone: View;
-  followUp?: { context: Context; view: View };
+  followUp?: { context: Context; view: View; isMeant: boolean };
 }
 
 /** Gathers evidence with the router's own code, so that what is fitted is what will be weighed. */
 export async function observe(
   skills: Skill[],
   trials: Trial[],
-  { multilingual = false, indexDir = '' },
+  { model = ENGLISH_MODEL, indexDir = '' },
 ): Promise<Observation[]> {
-  const indexer = new Indexer({ indexDir, model: multilingual ? MULTILINGUAL_MODEL : ENGLISH_MODEL });
+  const indexer = new Indexer({ indexDir, model });
   const { faults } = await indexer.update({ catalog: new Catalog(await loadSkills(skills)) });
   if (faults.length > 0) throw new Error(faults.join('\n'));
   const { snapshot } = indexer;
 
-  async function viewOf(given: Phrase, { allow, sharesNoWords }: Trial): Promise<View> {
+  async function viewOf(phrase: Phrase, { allow }: Trial): Promise<View> {
     const pool = snapshot.pool(allow);
-    const meaning = await encodeIn(indexer, snapshot, pool, given);
-    const foreign = <T extends { terms: string[] }>(part: T) => ({
-      ...part,
-      terms: part.terms.map((term) => `~${term}`),
-    });
-    const phrase = sharesNoWords ? { ...foreign(given), clauses: given.clauses.map(foreign) } : given;
+    const meaning = await encodeIn(indexer, snapshot, pool, phrase);
     const found = nominate(pool, phrase);
     const evidence = gather(pool, phrase, found, meaning, MAX_CANDIDATES);
     const withoutModel = gather(pool, phrase, found, undefined, MAX_CANDIDATES);
@@ -64,7 +60,7 @@ export async function observe(
       documents: pool.documents,
       vector,
       model: meaning.model,
-      inEnglish: isEnglish(given.text),
+      inEnglish: isEnglish(phrase.text),
     };
   }
 
@@ -74,7 +70,11 @@ export async function observe(
     return {
       expected: trial.expected,
       alone,
-      followUp: context && { context, view: await viewOf(context.withRequest, trial) },
+      followUp: context && {
+        context,
+        view: await viewOf(context.withRequest, trial),
+        isMeant: trial.kind ? trial.kind === 'followup' : context.wasAsked,
+      },
     };
   });
   await indexer.close();

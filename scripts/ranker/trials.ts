@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Skill } from '../../src/catalog/skill.js';
 import { cacheDirectory } from '../../src/common/user-cache.js';
+import { PUBLISHED_ENGLISH_MODEL } from '../../src/embedding/hub-model.js';
 import type { Case } from '../../src/quality/cases.js';
 import { readRequest } from '../../src/routing/reading.js';
 import { documentOf } from '../../src/search/document.js';
@@ -9,8 +10,9 @@ import { isEnglish } from '../../src/search/language.js';
 import { inWords, termsOf } from '../../src/search/terms.js';
 import { pick, type Random, sample, seeded } from '../bench/random.js';
 import { type LabelledSet, withExamples } from '../bench/sets.js';
-import { FOLLOW_UPS, REPLIES, SMALL_TALK } from './made-up.js';
+import { FOLLOW_UPS, PADDING, REPLIES, SIGN_OFFS, SMALL_TALK } from './made-up.js';
 import { type Observation, observe, type Trial } from './observe.js';
+import { isTeam } from './teams.js';
 
 /** One set as it is, and under the conditions that users meet and the set lacks. */
 export interface Material {
@@ -18,17 +20,21 @@ export interface Material {
   /** Sets with the same tools are left out together. */
   family: string;
   asGiven: Observation[];
-  /** In small catalogs, and across languages. */
+  /** In small catalogs, in the middle of a long task, and with an encoder that was not tuned. */
   varied: Observation[];
   /** With examples and `notFor` on some skills. */
   taught: Observation[];
   conversations: Observation[];
   /** Nothing fits: small talk, and requests for something that the catalog lacks. */
   idle: Observation[];
+  /** The set's own requests that need no tool, over its whole catalog. */
+  noTool: Observation[];
   offTopic: Observation[];
 }
 
-const VARIATIONS = 250;
+const VARIATIONS = 150;
+/** Embedding a larger catalog with a second model would teach little more. */
+const SMALL_CATALOG = 500;
 
 export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Material> {
   const random = seeded(set.cases.length);
@@ -42,72 +48,79 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
   });
   const narrowedOrNot = (trial: Trial) => (random() < 0.5 ? narrowed(trial) : trial);
 
-  const inEnglish = isEnglish(single[0].query);
+  const inEnglish = single.filter(({ query }) => isEnglish(query)).length > single.length / 2;
+  const isSmall = names.length < SMALL_CATALOG;
+  const english = (trials: Trial[]) => trials.filter(({ query }) => isEnglish(query));
+  const affordable = (trials: Trial[]) => (inEnglish && !isSmall ? english(trials) : trials);
   const talk = SMALL_TALK.map((query) => ({ query, expected: [] }));
-  const idle = [...all.flatMap(({ noTool }) => noTool), ...talk];
-  const foreign = all
+  const questions = all.filter((other) => !isTeam(other)).flatMap(({ noTool }) => noTool);
+  const idle = affordable([...sample(questions, 60, random), ...talk]);
+  const elsewhere = all
     .filter((other) => familyOf(other) !== familyOf(set))
-    .flatMap(({ cases }) => sample(cases, 60, random));
+    .flatMap(({ cases }) => sample(cases, 12, random));
   const without = ({ query, expected }: Case) => ({
     query,
     expected: [],
     allow: sample(names, 14, random).filter((name) => !expected.includes(name)),
   });
-  const offTopic = [...foreign, ...sample(single, 120, random)].map(without);
-  const acrossLanguages = (trial: Trial) => ({
-    ...trial,
-    sharesNoWords: trial.expected.length > 0 && random() < 0.5,
-  });
+  const offTopic = affordable([...elsewhere, ...sample(single, 60, random)].map(without));
 
-  const run = async (skills: Skill[], groups: Trial[][], multilingual = false, variant = '') => {
+  const run = async (skills: Skill[], groups: Trial[][], model?: string, variant = '') => {
     const indexDir = join(cacheDirectory('benchmarks'), set.name + variant);
-    const observed = await observe(skills, groups.flat(), { multilingual, indexDir });
+    const observed = await observe(skills, groups.flat(), { model, indexDir });
     return groups.map(({ length }) => observed.splice(0, length));
   };
-  const [asGiven, small, conversations, ownIdle, ownOffTopic] = await run(set.skills, [
+  const [asGiven, noTool, small, long, conversations, ownIdle, ownOffTopic] = await run(set.skills, [
     set.cases,
-    some()
-      .map(narrowed)
-      .map((trial) => (inEnglish ? trial : acrossLanguages(trial))),
+    set.noTool,
+    some().map(narrowed),
+    inEnglish && isSmall
+      ? english(some().slice(0, 20)).map((trial) => narrowedOrNot(padded(trial, random)))
+      : [],
     some().map((trial) => narrowedOrNot(converse(trial, single, inEnglish, random))),
     idle.map(narrowedOrNot),
     offTopic,
   ]);
-  // Embedding every large catalog a second time would teach little more.
-  const [crossed = [], crossedIdle = []] =
-    inEnglish && names.length < 500
-      ? await run(set.skills, [some().map(narrowedOrNot).map(acrossLanguages), idle.map(narrowedOrNot)], true)
+  const [untuned = [], untunedIdle = [], untunedOffTopic = []] =
+    inEnglish && isSmall && (!isTeam(set) || set === all.find(isTeam))
+      ? await run(
+          set.skills,
+          [english(some()).map(narrowedOrNot), english(idle).map(narrowedOrNot), english(offTopic)],
+          PUBLISHED_ENGLISH_MODEL,
+        )
       : [];
   const [taught = [], taughtIdle = [], taughtOffTopic = []] =
     set.feedback.length > 0
       ? await teachAtRandom(set, random, (skills, round) =>
           run(
             skills,
-            [
-              some()
-                .map(narrowedOrNot)
-                .map((trial) => (round === 3 ? acrossLanguages(trial) : trial)),
-              sample(idle, 150, random).map(narrowedOrNot),
-              sample(offTopic, 120, random),
-            ],
-            round === 3,
+            [some().map(narrowedOrNot), english(idle).map(narrowedOrNot), english(offTopic)],
+            undefined,
             `-taught-${round}`,
           ),
         )
       : [];
   return {
     name: set.name,
-    family: familyOf(set),
+    // Half of the teams at a time, so that the other half still stands for everyday requests.
+    family: isTeam(set) ? `teams ${all.indexOf(set) % 2}` : familyOf(set),
     asGiven,
-    varied: [...small, ...crossed],
+    varied: [...small, ...long, ...untuned],
     taught,
     conversations,
-    idle: [...ownIdle, ...crossedIdle, ...taughtIdle],
-    offTopic: [...ownOffTopic, ...taughtOffTopic],
+    idle: [...ownIdle, ...untunedIdle, ...taughtIdle],
+    noTool,
+    offTopic: [...ownOffTopic, ...untunedOffTopic, ...taughtOffTopic],
   };
 }
 
-/** A conversation of two turns, whose second follows up, answers a question, or changes the topic. */
+function padded(trial: Trial, random: Random): Trial {
+  const sentences = sample(PADDING, pick([4, 10, 20], random), random);
+  sentences.splice(Math.floor(random() * sentences.length), 0, trial.query.replace(/[^.?!]$/, '$&.'));
+  return { ...trial, query: sentences.join(' ') };
+}
+
+/** A conversation of two turns, whose second signs off, follows up, answers a question, or changes the topic. */
 function converse(trial: Case, others: Case[], inEnglish: boolean, random: Random): Trial {
   const language = inEnglish ? 'english' : 'chinese';
   const { telling, asking } = REPLIES[language];
@@ -123,7 +136,9 @@ function converse(trial: Case, others: Case[], inEnglish: boolean, random: Rando
   const anyReply = pick(random() < 0.08 ? asking : telling, random);
   const [first, ...rest] = readRequest(trial.query).request.clauses.map(({ text }) => text);
   const kind = random();
-  if (kind < 0.25)
+  if (kind < 0.1)
+    return { ...after(trial.query, pick(telling, random), pick(SIGN_OFFS[language], random)), expected: [] };
+  if (kind < 0.3)
     return after(trial.query, pick([...telling, ...asking], random), pick(FOLLOW_UPS[language], random));
   if (kind < 0.55 && rest.length > 0) return after(first, asking[0], rest.join(''));
   const isTerse = kind > 0.8 && inEnglish && trial.expected.length === 1;

@@ -8,6 +8,7 @@ export interface BertConfig {
   num_hidden_layers: number;
   num_attention_heads: number;
   layer_norm_eps?: number;
+  pad_token_id?: number;
   position_embedding_type?: string;
 }
 
@@ -35,9 +36,11 @@ function quantise({ shape: [rows, columns], values }: Weights, range: number, la
 /** An int8 ONNX model of a BERT encoder, for one unpadded text at a time. */
 export function bertGraph(config: BertConfig, weights: (name: string) => Weights): Uint8Array {
   const { model_type, hidden_act, position_embedding_type = 'absolute', layer_norm_eps = 1e-12 } = config;
-  if (model_type !== 'bert' || hidden_act !== 'gelu' || position_embedding_type !== 'absolute') {
+  // XLM-RoBERTa is a BERT whose positions begin after its padding token's id.
+  const firstPosition = { bert: 0, 'xlm-roberta': (config.pad_token_id ?? 1) + 1 }[model_type];
+  if (firstPosition === undefined || hidden_act !== 'gelu' || position_embedding_type !== 'absolute') {
     throw new Error(
-      `only a standard BERT runs from safetensors, and this is "${model_type}". Export it to ONNX`,
+      `only a standard BERT or XLM-RoBERTa runs from safetensors, and this is "${model_type}". Export it to ONNX`,
     );
   }
   const graph = new OnnxBuilder();
@@ -68,7 +71,7 @@ export function bertGraph(config: BertConfig, weights: (name: string) => Weights
     });
   }
 
-  function embed(): string {
+  function embed(skipped: number): string {
     const table = quantise(weights('embeddings.word_embeddings.weight'), LOOKED_UP_RANGE, 'rows');
     const lookUp = (constant: string) => graph.node('Gather', [constant, 'input_ids']);
     const words = graph.node('Mul', [
@@ -78,8 +81,9 @@ export function bertGraph(config: BertConfig, weights: (name: string) => Weights
       lookUp(graph.constant(table.scales, [table.rows, 1])),
     ]);
     const types = graph.node('Gather', [floats('embeddings.token_type_embeddings.weight'), 'token_type_ids']);
+    const { values, shape } = weights('embeddings.position_embeddings.weight');
     const positions = graph.node('Slice', [
-      floats('embeddings.position_embeddings.weight'),
+      graph.constant(values.subarray(skipped * shape[1]), [shape[0] - skipped, shape[1]]),
       graph.constant(new BigInt64Array(1)),
       graph.node('Shape', ['input_ids'], { start: 1 }),
     ]);
@@ -102,7 +106,7 @@ export function bertGraph(config: BertConfig, weights: (name: string) => Weights
     return addAndNormalise(dense(widened, `${name}.output.dense`), attended, `${name}.output`);
   }
 
-  let hidden = embed();
+  let hidden = embed(firstPosition);
   for (let depth = 0; depth < config.num_hidden_layers; depth++)
     hidden = layer(hidden, `encoder.layer.${depth}`);
   const output = graph.node('Identity', [hidden], {}, 'last_hidden_state');

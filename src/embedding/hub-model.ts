@@ -1,5 +1,8 @@
-export const ENGLISH_MODEL = 'Xenova/all-MiniLM-L6-v2';
-export const MULTILINGUAL_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
+import { multilingual } from './own-models.js';
+
+/** The model that our English encoder was tuned from, as published. */
+export const PUBLISHED_ENGLISH_MODEL = 'Xenova/all-MiniLM-L6-v2';
+export const PUBLISHED_MULTILINGUAL_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
 
 export interface HubModel {
   /** `owner/name`. */
@@ -12,7 +15,16 @@ export interface HubModel {
 }
 
 const PINNED: Record<string, Pick<HubModel, 'revision' | 'checksums'> | undefined> = {
-  [ENGLISH_MODEL]: {
+  [multilingual.base]: {
+    revision: 'd6cffd338414d6a1c1f5decfad5fec62eebc90d5',
+    checksums: {
+      'config.json': 'aa3b6a5d1d6efeacdb844fb8ba773556463af2195003ad5e70a6f014d11be9cf',
+      'tokenizer.json': '7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78',
+      'tokenizer_config.json': '740c9d63e16f34a7915b4c2be299db105d1fd2e6753f2a981769a353f8902280',
+      'model.safetensors': 'ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283',
+    },
+  },
+  [PUBLISHED_ENGLISH_MODEL]: {
     revision: '751bff37182d3f1213fa05d7196b954e230abad9',
     checksums: {
       'config.json': '7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7',
@@ -21,7 +33,7 @@ const PINNED: Record<string, Pick<HubModel, 'revision' | 'checksums'> | undefine
       'onnx/model_quantized.onnx': 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
     },
   },
-  [MULTILINGUAL_MODEL]: {
+  [PUBLISHED_MULTILINGUAL_MODEL]: {
     revision: 'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
     checksums: {
       'config.json': '6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e',

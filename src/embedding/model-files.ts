@@ -11,6 +11,7 @@ import { CachedFile } from './cached-file.js';
 import type { LoadOptions } from './embedder.js';
 import { download } from './hub.js';
 import { type HubModel, hubModel } from './hub-model.js';
+import { ENGLISH_MODEL, english, MULTILINGUAL_MODEL, multilingual } from './own-models.js';
 
 export interface ModelFiles {
   id: string;
@@ -46,6 +47,13 @@ export async function locateModel(
   check: CacheCheck,
   options: LoadOptions,
 ): Promise<ModelFiles> {
+  if (model === ENGLISH_MODEL) {
+    const { folder, version } = english;
+    return { id: `${model}@${version}`, folder, graph: join(folder, 'model.onnx'), pooling: 'mean' };
+  }
+  if (model === MULTILINGUAL_MODEL)
+    return { id: `${model}@${multilingual.version}`, ...(await tuned(check, options)), pooling: 'mean' };
+
   const onHub = existsSync(model) ? undefined : hubModel(model);
   const { version, folder, graph } = await (onHub ? inCache(onHub, check, options) : inFolder(model, check));
   const poolingFile = join(folder, POOLING);
@@ -71,13 +79,14 @@ async function inFolder(model: string, check: CacheCheck): Promise<Found> {
   let graph = join(folder, weights);
   if (weights === CHECKPOINT) {
     const generated = new CachedFile(join(cacheDirectory('graphs'), `${await versionOf(graph)}.onnx`));
-    if (!(await check.passes(generated))) await generateGraph(graph, generated, check);
+    if (!(await check.passes(generated))) await generateGraph([graph], generated, check);
     graph = generated.path;
   }
   return { folder, graph, version: await versionOf(graph) };
 }
 
-async function inCache(model: HubModel, check: CacheCheck, options: LoadOptions): Promise<Found> {
+/** A hub model's place in the cache, with its configuration and tokenizer there, and ways to get its other files. */
+async function openCache(model: HubModel, check: CacheCheck, options: LoadOptions) {
   const folder = join(cacheDirectory('models'), model.folder);
   const cached = (file: string) => new CachedFile(join(folder, file), model.checksums[file]);
 
@@ -92,7 +101,28 @@ async function inCache(model: HubModel, check: CacheCheck, options: LoadOptions)
     }
   }
 
-  for (const file of REQUIRED) if (!((await held([file])) ?? (await fetched([file])))) throw lacks([file]);
+  async function obtain(file: string): Promise<CachedFile> {
+    if (!((await held([file])) ?? (await fetched([file])))) throw lacks([file]);
+    return cached(file);
+  }
+
+  for (const file of REQUIRED) await obtain(file);
+  return { folder, cached, held, fetched, obtain };
+}
+
+async function tuned(check: CacheCheck, options: LoadOptions): Promise<Omit<Found, 'version'>> {
+  const { folder, cached, obtain } = await openCache(hubModel(multilingual.base) as HubModel, check, options);
+  const graph = cached(`tuned-${multilingual.version}.onnx`);
+  if (!(await check.passes(graph))) {
+    const checkpoint = await obtain(CHECKPOINT);
+    await generateGraph([checkpoint.path, multilingual.layers], graph, check);
+    await checkpoint.remove();
+  }
+  return { folder, graph: graph.path };
+}
+
+async function inCache(model: HubModel, check: CacheCheck, options: LoadOptions): Promise<Found> {
+  const { folder, cached, held, fetched } = await openCache(model, check, options);
   let weights = await held([GENERATED, ...WEIGHTS]);
   // Not every model has this file, so it is asked for only along with the weights, or to mend it.
   const mayHavePooling = !weights || existsSync(cached(POOLING).path);
@@ -101,7 +131,7 @@ async function inCache(model: HubModel, check: CacheCheck, options: LoadOptions)
   if (!weights) throw lacks(WEIGHTS);
 
   if (weights === CHECKPOINT) {
-    await generateGraph(cached(CHECKPOINT).path, cached(GENERATED), check);
+    await generateGraph([cached(CHECKPOINT).path], cached(GENERATED), check);
     // Four times the size of the graph, it is not needed again.
     await cached(CHECKPOINT).remove();
     weights = GENERATED;
@@ -116,10 +146,10 @@ async function inCache(model: HubModel, check: CacheCheck, options: LoadOptions)
   return { folder, graph, version: hashOf(`${(await stat(graph)).size}`) };
 }
 
-async function generateGraph(checkpoint: string, graph: CachedFile, check: CacheCheck): Promise<void> {
+async function generateGraph(checkpoints: string[], graph: CachedFile, check: CacheCheck): Promise<void> {
   try {
     await graph.replace((destination) => {
-      const workerData = { checkpoint, destination };
+      const workerData = { checkpoints, destination };
       return once(new Worker(packagePath('dist/graph-worker.js'), { workerData, execArgv: [] }), 'exit');
     });
     await graph.accept();

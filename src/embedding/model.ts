@@ -1,13 +1,17 @@
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import type { Embedder, LoadOptions } from './embedder.js';
-import { hubModel } from './hub-model.js';
+import { hubModel, PUBLISHED_ENGLISH_MODEL } from './hub-model.js';
 import { openLocalEmbedder } from './local-embedder.js';
+import { ENGLISH_MODEL } from './own-models.js';
 import { type EmbeddingEndpoint, openRemoteEmbedder } from './remote-embedder.js';
 
 /** A hub name, a folder, an endpoint, or an embedder of your own (which you close yourself). */
 export type ModelSource = string | EmbeddingEndpoint | Embedder;
 
-export { ENGLISH_MODEL, MULTILINGUAL_MODEL } from './hub-model.js';
+export { ENGLISH_MODEL, MULTILINGUAL_MODEL } from './own-models.js';
+
+/** Any other `model` is taken to serve every language. */
+export const ENGLISH_ONLY = [ENGLISH_MODEL, PUBLISHED_ENGLISH_MODEL];
 
 /** How long a model that could not be had is left alone before it is tried again. */
 export const RETRY_AFTER_MS = 30_000;

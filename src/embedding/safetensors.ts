@@ -20,8 +20,19 @@ const DECODERS: Record<string, ((bytes: ArrayBuffer) => Float32Array) | undefine
   BF16: (bytes) => new Float32Array(new Uint32Array(new Uint16Array(bytes)).map((bits) => bits << 16).buffer),
 };
 
-/** Opens a BERT checkpoint, and returns a function that reads one of its tensors by name. */
-export function readCheckpoint(path: string): (name: string) => Weights {
+/** Opens BERT checkpoints, each laid over the one before, and returns a function that reads a tensor by name. */
+export function readCheckpoints(paths: string[]): (name: string) => Weights {
+  const readers = paths.map(readCheckpoint).reverse();
+  return (name) => {
+    for (const read of readers) {
+      const weights = read(name);
+      if (weights) return weights;
+    }
+    throw new Error(`${paths[0]} has no tensor "${name}"`);
+  };
+}
+
+function readCheckpoint(path: string): (name: string) => Weights | undefined {
   const file = readFileSync(path);
   const start = 8 + Number(file.readBigUInt64LE());
   const header = JSON.parse(file.toString('utf8', 8, start)) as Header;
@@ -32,7 +43,7 @@ export function readCheckpoint(path: string): (name: string) => Weights {
       .replace('LayerNorm.weight', 'LayerNorm.gamma')
       .replace('LayerNorm.bias', 'LayerNorm.beta');
     const entry = header[name] ?? header[`bert.${name}`] ?? header[`bert.${oldName}`];
-    if (!entry) throw new Error(`${path} has no tensor "${name}"`);
+    if (!entry) return undefined;
     const decode = DECODERS[entry.dtype];
     if (!decode) throw new Error(`${path} holds ${entry.dtype} weights. Save it as F32, F16 or BF16`);
     const [from, to] = entry.data_offsets.map((offset) => start + offset);

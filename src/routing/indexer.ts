@@ -3,7 +3,14 @@ import type { Skill } from '../catalog/skill.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import type { Progress } from '../embedding/embedder.js';
-import { ENGLISH_MODEL, Model, type ModelSource, MULTILINGUAL_MODEL, nameOf } from '../embedding/model.js';
+import {
+  ENGLISH_MODEL,
+  ENGLISH_ONLY,
+  Model,
+  type ModelSource,
+  MULTILINGUAL_MODEL,
+  nameOf,
+} from '../embedding/model.js';
 import { documentOf, type SkillDocument } from '../search/document.js';
 import { Expansions } from '../search/expansions.js';
 import { type CatalogChanges, updateManifest } from '../search/manifest.js';
@@ -70,7 +77,7 @@ export class Indexer {
       return;
     }
     const servesAll =
-      model !== undefined && nameOf(model) !== ENGLISH_MODEL && multilingualModel === undefined;
+      model !== undefined && !ENGLISH_ONLY.includes(nameOf(model)) && multilingualModel === undefined;
     this.#english = indexOf(model ?? ENGLISH_MODEL, !servesAll);
     this.#multilingual = servesAll ? this.#english : indexOf(multilingualModel ?? MULTILINGUAL_MODEL, false);
   }

@@ -11,7 +11,15 @@ import type { Ranking } from './ranking/rank.js';
 const IDENTIFIER = /[_.\-:/]|\p{Ll}\p{Lu}/u;
 const MENTION = /[A-Za-z\d][\w.\-:/]*\w/g;
 
+const SERVER_PREFIX = /^.*(__|::)(?=.)/;
+/** A name that more servers than this have does not single a tool out. */
+const MAX_NAMESAKES = 3;
+
 const REMEMBERED_RANKED = 15_000;
+
+function append(lists: Map<string, number[]>, key: string, position: number): void {
+  if (!lists.get(key)?.push(position)) lists.set(key, [position]);
+}
 
 const asSaid = (text: string) =>
   text
@@ -32,14 +40,18 @@ export class Pool {
   });
   readonly searchIn = memoByObject((index: VectorIndex) => new VectorSearch(index, this.documents));
   readonly #byName = new Map<string, number>();
+  /** By the name that a tool has on its own server. */
+  readonly #byBareName = new Map<string, number[]>();
   readonly #byExample = new Map<string, number[]>();
 
   constructor(readonly documents: readonly SkillDocument[]) {
     this.keywords = new KeywordIndex(documents);
     documents.forEach(({ skill, passages }, position) => {
       this.#byName.set(skill.name, position).set(toolName(skill.name), position);
+      const bare = skill.name.replace(SERVER_PREFIX, '');
+      if (bare !== skill.name) append(this.#byBareName, bare, position);
       for (const { text } of passages.filter(({ kind }) => kind === 'example')) {
-        this.#byExample.set(asSaid(text), [...(this.#byExample.get(asSaid(text)) ?? []), position]);
+        append(this.#byExample, asSaid(text), position);
       }
     });
   }
@@ -47,11 +59,16 @@ export class Pool {
   /** The skills that a request names outright, or that have it, word for word, as an example. */
   named(request: string): number[] {
     const mentioned = (request.match(MENTION) ?? [])
-      .filter((word) => this.#byName.has(word))
+      .filter((word) => this.#byName.has(word) || this.#byBareName.has(word))
       .filter(
         (word) => IDENTIFIER.test(word) || request.includes(`\`${word}\``) || request.startsWith(`/${word}`),
       )
-      .flatMap((word) => this.#byName.get(word) ?? []);
+      .flatMap((word) => this.#byName.get(word) ?? this.#withBareName(word));
     return [...new Set([...mentioned, ...(this.#byExample.get(asSaid(request)) ?? [])])];
+  }
+
+  #withBareName(name: string): number[] {
+    const positions = this.#byBareName.get(name) ?? [];
+    return positions.length <= MAX_NAMESAKES ? positions : [];
   }
 }

@@ -1,18 +1,7 @@
 import { clip } from '../common/text.js';
 import { termsOf } from '../search/terms.js';
 import { readTurns, type Turn } from './messages.js';
-
-export interface Clause {
-  text: string;
-  terms: string[];
-}
-
-/** A text that skills are ranked against. Each of its clauses may be a task of its own. */
-export interface Phrase extends Clause {
-  clauses: Clause[];
-  /** When this is a request joined to an earlier turn: the two, whose vectors stand in for its own. */
-  earlier?: [topic: Phrase, request: Phrase];
-}
+import { type Phrase, phraseOf, SENTENCE_END } from './phrase.js';
 
 export interface Reading {
   request: Phrase;
@@ -29,66 +18,32 @@ export interface Context {
   wasAsked: boolean;
   /** The request is worded as a continuation. */
   leansBack: boolean;
+  /** It thanks or takes leave. */
+  signsOff: boolean;
 }
 
-const MAX_CLAUSES = 8;
-/** A piece with fewer terms than this is a fragment, and joins its neighbour. */
-const MIN_TERMS = 2;
-/** A longer message is taken for a paste, with the request at one end. */
-const PASTE_LENGTH = 2000;
+const CALLS_READ = 8;
 const END_LENGTH = 400;
 const RECENT_MESSAGES = 40;
 const REPLY_LENGTH = 300;
 /** A turn with this many terms has a subject of its own, however it opens. */
 const TERMS_OF_A_TOPIC = 8;
 
-const SENTENCE_END = /(?<=[.!?;]["')]?\s)|(?<=[。！？；\n])/;
-const CONNECTIVE =
-  /(?=\b(?:and|as well as|after that|afterwards|additionally|along with|followed by)\b)|(?<=,\s)(?=(?:then|also|plus|next|finally)\b)|(?=然后|接着|顺便|另外|并且|以及|同时)|(?<=[，,])(?=并|再|还|也|最后)/;
-const BOUNDARY = new RegExp(`${SENTENCE_END.source}|${CONNECTIVE.source}`, 'i');
 const ASKING =
-  /[?？]\W*$|\bplease (provide|specify|tell|give|confirm|share)|\blet me know|请(提供|告诉|告知|问|确认|指定)/i;
+  /[?？][^\p{L}\p{N}]*$|\bplease (provide|specify|tell|give|confirm|share)|\blet me know|请(提供|告诉|告知|问|确认|指定)/iu;
 /** An offer to go on with something else asks for nothing. */
 const CLOSING =
   /\b(anything|something) else\b|\b(more|further|other) (help|questions|assistance)|(还有|还需要|其他|别的)[^，。]{0,8}(吗|么)[？?]?$/i;
 const CONTINUING =
-  /^\W*(and|what about|how about|yes|yeah|yep|no|ok|okay|sure|same|again|go ahead|do it|try)\b|\b(again|instead|too|as well)\W*$|^(那|好|是|对|嗯|行|可以|再|还有|换|改)|呢[？?]?$/i;
+  /^[^\p{L}\p{N}]*(and|what about|how about|yes|yeah|yep|no|ok|okay|sure|same|again|go ahead|do it|try)\b|\b(again|instead|too|as well)[^\p{L}\p{N}]*$|^(那|好|是|对|嗯|行|可以|再|还有|换|改)|呢[？?]?$/iu;
+const SIGNING_OFF =
+  /\b(thanks?|thx|ty|cheers|bye|goodbye|that(['’]?s| is| will be) (all|it|everything)|nothing else|gracias|merci|danke|obrigad[oa]|grazie|bedankt)\b|谢|再见|没事了|就这些|ありがと|감사|고마|спасибо/i;
 
 export const recentTurns = (history: readonly object[]) => readTurns(history.slice(-RECENT_MESSAGES));
 
 export function readRequest(query: string, history: readonly object[] = []): Reading {
   const request = phraseOf(query);
   return { request, context: contextOf(request, recentTurns(history)) };
-}
-
-function phraseOf(message: string): Phrase {
-  const text = withoutPaste(message);
-  const clauses = text.split(BOUNDARY).map((piece) => ({ text: piece, terms: termsOf(piece) }));
-  while (clauses.length > 1) {
-    const sizes = clauses.map(({ terms }) => terms.length);
-    const smallest = sizes.indexOf(Math.min(...sizes));
-    if (sizes[smallest] >= MIN_TERMS && clauses.length <= MAX_CLAUSES) break;
-    const at = Math.max(0, smallest - 1);
-    const [first, second] = clauses.slice(at, at + 2);
-    clauses.splice(at, 2, { text: first.text + second.text, terms: [...first.terms, ...second.terms] });
-  }
-  return { text, clauses, terms: clauses.flatMap((clause) => clause.terms) };
-}
-
-/** Logs, code and tables are thick with digits and symbols. */
-function isProse(sentence: string): boolean {
-  const symbols = sentence.match(/[^\p{L}\s,.'’?!，。？！、]/gu)?.length ?? 0;
-  return /\p{L}/u.test(sentence) && symbols <= 1 + sentence.length * 0.12;
-}
-
-function withoutPaste(message: string): string {
-  if (message.length <= PASTE_LENGTH) return message;
-  const trimmed = message.trim();
-  const sentences = (text: string) => text.split(SENTENCE_END).filter((sentence) => sentence.trim());
-  const opening = sentences(clip(trimmed, END_LENGTH));
-  const closing = sentences(trimmed.slice(-END_LENGTH));
-  const ends = [...opening.slice(0, 2), ...closing.slice(-2)];
-  return (ends.some(isProse) ? ends.filter(isProse) : ends).join('\n');
 }
 
 function isAsking(turn?: Turn): boolean {
@@ -108,14 +63,20 @@ function contextOf(request: Phrase, turns: Turn[]): Context | undefined {
   const reply =
     turns.findLast(({ role, text }, at) => at > start && role === 'assistant' && text)?.text ?? '';
   const called = turns.slice(start).flatMap((turn) => turn.called);
-  const aside = [clip(reply, REPLY_LENGTH), ...called.slice(-MAX_CLAUSES)].join(' ');
+  const aside = [clip(reply, REPLY_LENGTH), ...called.slice(-CALLS_READ)].join(' ');
   const joined = {
     text: [topic.text, aside, request.text].join(' '),
     terms: [...topic.terms, ...termsOf(aside), ...request.terms],
   };
+  const wasAsked = isAsking(turns.at(-1));
+  // "Yes please" means whatever was just offered.
+  const question = wasAsked
+    ? phraseOf(reply.slice(-REPLY_LENGTH).split(SENTENCE_END).at(-1) ?? '')
+    : undefined;
   return {
-    withRequest: { ...joined, clauses: [joined], earlier: [topic, request] },
-    wasAsked: isAsking(turns.at(-1)),
+    withRequest: { ...joined, clauses: [joined], earlier: { topic, request, question } },
+    wasAsked,
+    signsOff: SIGNING_OFF.test(request.text),
     leansBack: CONTINUING.test(request.text),
   };
 }

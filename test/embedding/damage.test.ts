@@ -30,7 +30,7 @@ function flip(path) {
 }
 
 /** Starts a router, and gives the reason if it ranks by keywords alone. */
-async function start(model) {
+async function start(model = ENGLISH) {
   const router = await openRouter({ skills, model });
   const { degraded } = await router.route({ query: 'will it rain?' });
   await router.close();
@@ -147,7 +147,7 @@ it('reports a model that cannot be had at /health, and recovers with no other re
   const hub = await useHub();
   const aMinutePasses = useClock();
   hub.send = (response) => response.writeHead(503).end();
-  const { health, becomes } = await serviceWith({});
+  const { health, becomes } = await serviceWith({ model: ENGLISH });
   const asked = hub.requests.length;
   expect(await health()).toEqual({
     status: 'degraded',

@@ -9,7 +9,9 @@ import { names, openRouter } from '../support/product.js';
 import { standIn } from '../support/stand-ins.js';
 
 const route = async (options) =>
-  (await openRouter({ skills: OFFICE, ...options })).route({ query: 'will it be rainy or sunny?' });
+  (await openRouter({ skills: OFFICE, model: ENGLISH, ...options })).route({
+    query: 'will it be rainy or sunny?',
+  });
 const revisionsAskedOf = (hub) => [...new Set(hub.requests.map(({ url }) => url.pathname.split('/')[4]))];
 
 /** A proxy that wants a password, and tunnels to one server alone. */
@@ -30,7 +32,7 @@ async function proxyTo(server) {
   return { tunnels, url: `http://me:p%40ss@127.0.0.1:${proxy.address().port}` };
 }
 
-it('downloads the default model once, at its pinned revision, reporting progress', async () => {
+it('downloads a known model once, at its pinned revision, reporting progress', async () => {
   const hub = await useHub();
   const onProgress = vi.fn();
   await route({ onProgress });
@@ -41,6 +43,13 @@ it('downloads the default model once, at its pinned revision, reporting progress
   expect(names(await route())[0]).toBe('get_weather');
   expect(await route({ model: `${ENGLISH}@${ENGLISH_COMMIT}` })).toEqual(await route());
   expect(hub.requests).toEqual([]);
+});
+
+it('routes English by meaning on a first run, and downloads nothing', async () => {
+  const hub = await useHub();
+  const result = await route({ model: undefined });
+  expect([names(result)[0], result.degraded, hub.requests]).toEqual(['get_weather', undefined, []]);
+  expect(readdirSync(hub.cache)).toEqual([]);
 });
 
 it('takes the pinned files from a mirror that has only the main branch', async () => {
@@ -63,7 +72,9 @@ it('keeps nothing of an interrupted download, and serves from keywords', async (
       .setHeader('content-length', content.length)
       .write(content.subarray(0, 1e5), () => response.destroy());
   };
-  const result = await (await openRouter({ skills: OFFICE })).route({ query: 'book a flight' });
+  const result = await (await openRouter({ skills: OFFICE, model: ENGLISH })).route({
+    query: 'book a flight',
+  });
   expect(result).toMatchObject({ noMatch: false, degraded: expect.stringContaining('could not be loaded') });
   expect(names(result)[0]).toBe('book_flight');
   expect(readdirSync(hub.cache, { recursive: true }).join()).not.toMatch(/\.onnx|\.tmp/);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { Model, MULTILINGUAL_MODEL } from '../../src/embedding/model.js';
+import { hashOf } from '../../src/common/hash.js';
+import { ENGLISH_MODEL, Model, MULTILINGUAL_MODEL } from '../../src/embedding/model.js';
 import { dot } from '../../src/embedding/vector-math.js';
 import { folder } from '../support/files.js';
 
@@ -13,8 +14,18 @@ async function expectReferenceVectors(source, fixture) {
     expect(dot(ours[at], reference)).toBeGreaterThan(0.98);
 }
 
-it('matches the reference implementation on the multilingual model', async () => {
-  await expectReferenceVectors(MULTILINGUAL_MODEL, 'multilingual');
+it.each([
+  ['english', ENGLISH_MODEL],
+  ['multilingual', MULTILINGUAL_MODEL],
+])('gives PyTorch’s vectors with our %s encoder', async (which, model) => {
+  await expectReferenceVectors(model, `tuned-${which}`);
+});
+
+it('ships the weights that its indexes are filed under', () => {
+  expect(JSON.parse(readFileSync('model/versions.json', 'utf8'))).toEqual({
+    english: hashOf(readFileSync('model/english/model.onnx')),
+    multilingual: hashOf(readFileSync('model/multilingual/layers.safetensors')),
+  });
 });
 
 it('runs a team’s own checkpoint, and leaves its folder as it is', async () => {

@@ -1,22 +1,33 @@
 import type { RequestEmbedding } from '../../embedding/embedder.js';
 import type { VectorSearch } from '../../search/vector-search.js';
+import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
-import type { Phrase } from '../reading.js';
 import { type Column, order } from './columns.js';
 import { type KeywordSearch, keywordEvidence, searchKeywords } from './keyword-evidence.js';
 import { meaningEvidence, ROUGH_WEIGHTS } from './meaning-evidence.js';
 
 /** A phrase's vectors, and the skills' in the same model. */
 export interface Meaning {
+  model: string;
   search: VectorSearch;
   embedding: RequestEmbedding;
+  /** For a request joined to the turns before it: its own vector, and that of the question that it answers. */
+  turns?: { request: Float32Array; question?: Float32Array };
+  /** The request is not in the catalog's language, so the words that they share say less. */
+  crossesLanguages: boolean;
 }
 
 /** How many skills each search puts forward. They hold 94 to 99% of the needed ones. */
-const NOMINEES = { byKeywords: 20, byMeaning: 35 };
+const NOMINEES = { byKeywords: 20, byMeaning: 35, byPart: 5 };
 
 export const nominate = (pool: Pool, phrase: Phrase, count = 0) =>
   searchKeywords(pool, phrase, Math.max(NOMINEES.byKeywords, count));
+
+/** A task that is a small part of a message hardly shows in the vector of the whole. */
+function nearParts({ search, embedding: { parts }, turns }: Meaning): number[] {
+  const vectors = turns ? Object.values(turns) : parts.length > 1 ? parts : [];
+  return vectors.flatMap((vector) => (vector ? search.nearest(vector, NOMINEES.byPart) : []));
+}
 
 /** Finds the candidates for a phrase, and all that speaks for and against each. */
 export function gather(pool: Pool, phrase: Phrase, found: KeywordSearch, meaning?: Meaning, count = 0) {
@@ -24,14 +35,14 @@ export function gather(pool: Pool, phrase: Phrase, found: KeywordSearch, meaning
   const nominees = new Set([
     ...found.nominees,
     ...(meaning?.search.nearest(meaning.embedding.whole, wanted) ?? []),
+    ...(meaning ? nearParts(meaning) : []),
   ]);
   // The list is filled even when nothing matches.
   for (let next = 0; nominees.size < Math.min(count, pool.documents.length); next++) nominees.add(next);
   const positions = [...nominees].sort((a, b) => a - b);
 
   const byKeywords = keywordEvidence(pool, phrase, found, positions);
-  const byMeaning =
-    meaning && meaningEvidence(meaning.search, meaning.embedding, positions, byKeywords.byClause);
+  const byMeaning = meaning && meaningEvidence(meaning, positions, byKeywords.byClause);
   const rough = byKeywords.columns.keywords.map(
     (score, at) =>
       ROUGH_WEIGHTS.keywords * score + ROUGH_WEIGHTS.similarity * (byMeaning?.similarity[at] ?? 0),

@@ -1,7 +1,7 @@
 import type { Field } from '../../search/document.js';
 import { FIELD_BITS } from '../../search/keyword-index.js';
+import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
-import type { Phrase } from '../reading.js';
 import { bestOf, type Column, highest, total } from './columns.js';
 
 /** Added to the best score before dividing by it, so that winning with a weak match counts for little. */

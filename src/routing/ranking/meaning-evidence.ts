@@ -1,7 +1,6 @@
-import type { RequestEmbedding } from '../../embedding/embedder.js';
 import { dot, products } from '../../embedding/vector-math.js';
-import type { VectorSearch } from '../../search/vector-search.js';
 import { behindBest, bestOf, type Column, highest, softmax } from './columns.js';
+import type { Meaning } from './evidence.js';
 
 /** What turns a cosine, and a relative keyword score, into a logit before anything is fitted. */
 export const ROUGH_WEIGHTS = { similarity: 14, keywords: 8 };
@@ -9,8 +8,7 @@ export const ROUGH_WEIGHTS = { similarity: 14, keywords: 8 };
 const logShare = (floor: number) => (share: number) => Math.log(share + floor);
 
 export function meaningEvidence(
-  search: VectorSearch,
-  { whole, parts, words = [] }: RequestEmbedding,
+  { search, embedding: { whole, parts, words = [] }, turns, crossesLanguages }: Meaning,
   positions: number[],
   keywordsByClause: Column[],
 ) {
@@ -41,9 +39,15 @@ export function meaningEvidence(
   );
   const wordSimilarity = bestOf(byWord);
 
+  const similarityTo = (vector?: Float32Array) =>
+    vector ? behindBest(skills.map(({ gist }) => dot(gist, vector))) : skills.map(() => 0);
+
   const columns = {
     similarity: behindBest(similarity),
     clauseSimilarity: bestOf(byClause.map(behindBest)),
+    bestClauseSimilarity: behindBest(bestOf(byClause)),
+    requestSimilarity: similarityTo(turns?.request),
+    questionSimilarity: similarityTo(turns?.question),
     clauseShare: bestOf(clauseShares).map(logShare(1e-4)),
     wordSimilarity: behindBest(wordSimilarity),
     wordShare: bestOf(byWord.map((column) => softmax(column, ROUGH_WEIGHTS.similarity))).map(logShare(0.01)),
@@ -52,6 +56,10 @@ export function meaningEvidence(
     typicality: behindBest(skills.map(({ typicality }) => typicality)),
     excluded: skills.map(({ exclusions }, at) => nearestOf(exclusions, nearest[at]) - nearest[at]),
   };
-  const facts = { bestSimilarity: highest(similarity, 0) };
-  return { columns, facts, clauseShares, similarity, nearest, wordSimilarity };
+  const facts = {
+    bestSimilarity: highest(similarity, 0),
+    crossesLanguages: Number(crossesLanguages),
+    isJoined: Number(Boolean(turns)),
+  };
+  return { columns, facts, clauseShares, similarity, byClause, nearest, wordSimilarity };
 }

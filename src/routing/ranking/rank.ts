@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { SkillDocument } from '../../search/document.js';
 import { corrected } from '../../search/spelling.js';
+import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
-import type { Context, Phrase, Reading } from '../reading.js';
+import type { Context, Reading } from '../reading.js';
 import { type Evidence, gather, type Meaning, nominate } from './evidence.js';
 import { logitOf, sigmoid } from './network.js';
 import { type Verdict, type Weights, weigh } from './weigh.js';
@@ -23,7 +24,7 @@ export interface Ranking {
 }
 
 /** Gives a phrase's vectors, or nothing when there is no model to be had. */
-export type Encode = (phrase: Phrase) => Promise<(Meaning & { model: string }) | undefined>;
+export type Encode = (phrase: Phrase) => Promise<Meaning | undefined>;
 
 interface Job {
   pool: Pool;
@@ -72,11 +73,19 @@ async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Pro
 }
 
 export function followUpFacts(
-  { fit, evidence }: Verdict,
-  { wasAsked, leansBack }: Context,
+  { fit, smallTalk, evidence }: Verdict,
+  { wasAsked, leansBack, signsOff }: Context,
 ): Record<string, number> {
   const { termCount, bestRequestCovered } = evidence.facts;
-  return { fit, termCount, bestRequestCovered, wasAsked: Number(wasAsked), leansBack: Number(leansBack) };
+  return {
+    fit,
+    smallTalk,
+    signsOff: Number(signsOff),
+    termCount,
+    bestRequestCovered,
+    wasAsked: Number(wasAsked),
+    leansBack: Number(leansBack),
+  };
 }
 
 export function followUpShare(alone: Verdict, context: Context, weights: Pick<Weights, 'followUp'>): number {

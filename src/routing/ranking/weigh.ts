@@ -1,4 +1,4 @@
-import { type Column, highest, softmax, total } from './columns.js';
+import { bestOf, type Column, highest, softmax, total } from './columns.js';
 import { type Evidence, rowsOf } from './evidence.js';
 import { ROUGH_WEIGHTS } from './meaning-evidence.js';
 import { activation, evaluate, logitOf, type Network } from './network.js';
@@ -48,6 +48,9 @@ export function fitFacts(
     nameCovered: expected(columns.nameCovered),
     requestCovered: expected(columns.requestCovered),
     similarity: expected(byMeaning?.similarity),
+    bestSimilarity: facts.bestSimilarity ?? 0,
+    clauseSimilarity: expected(byMeaning && bestOf(byMeaning.byClause)),
+    crossesLanguages: facts.crossesLanguages ?? 0,
     nearestPassage: expected(byMeaning?.nearest),
     wordSimilarity: expected(byMeaning?.wordSimilarity),
     exampleCount: expected(columns.exampleCount),
@@ -61,6 +64,8 @@ export interface Verdict {
   probabilities: Column;
   /** The logit that some skill fits. */
   fit: number;
+  /** How much it sounds like talk that needs no skill, where the model is one that this is known for. */
+  smallTalk: number;
 }
 
 export function weigh(
@@ -73,5 +78,5 @@ export function weigh(
   const { network, smallTalk } = weights.confidence[request?.model ?? 'keywords'] ?? weights.confidence.other;
   const facts = fitFacts(evidence, probabilities, skillCount);
   if (smallTalk && request) facts.smallTalk = activation({ weights: smallTalk, bias: 0 }, request.vector);
-  return { evidence, probabilities, fit: logitOf(network, facts) };
+  return { evidence, probabilities, fit: logitOf(network, facts), smallTalk: facts.smallTalk ?? 0 };
 }
