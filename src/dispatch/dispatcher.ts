@@ -98,7 +98,7 @@ export class Dispatcher {
     const operation = attempt?.effect ?? 'none';
     const { status, summary, error } = outcome;
     const { cause, waiting } = (failure ?? attempt?.failure)?.details ?? {};
-    const stack = cause instanceof Error ? cause.stack : undefined;
+    const stack = this.#stackOf(cause, [call.arguments, attempt?.given]);
     const durationMs = Math.round(performance.now() - started);
     const data = outcome.debug?.data;
     scope.trace({
@@ -129,6 +129,12 @@ export class Dispatcher {
 
   report(operation: Effect, status: string): void {
     for (const observe of this.observers) observe(operation, status);
+  }
+
+  /** A skill's error may quote a secret argument, which the log could not recognise without seeing the arguments. */
+  #stackOf(cause: unknown, args: unknown[]): string | undefined {
+    if (!(cause instanceof Error)) return undefined;
+    return JSON.parse(this.parts.redactor.json({ stack: cause.stack, args })).stack;
   }
 
   async #perform(attempt: Attempt, scope: Scope): Promise<Outcome> {

@@ -3,7 +3,6 @@ import type { RunContext, Skill } from '../catalog/skill.js';
 import { isSkillError } from '../catalog/skill-error.js';
 import { messageOf } from '../common/errors.js';
 import { copyJson, type JsonObject } from '../common/json.js';
-import { redactedCopy } from '../common/redacted-copy.js';
 import { CallFailure } from './contract.js';
 import { REPORT, resultOf } from './result.js';
 
@@ -65,20 +64,10 @@ export async function execute(
         skill.run?.(copyJson(args) as JsonObject, context),
       );
     } catch (error) {
-      if (attempt >= retries || failureOf(error).code === 'invalid_output')
-        throw withoutSecrets(failureOf(error), args);
+      if (attempt >= retries || failureOf(error).code === 'invalid_output') throw error;
       await sleep(FIRST_RETRY_MS * 2 ** attempt);
     }
   }
-}
-
-/** A skill's error may quote a secret argument, and the log, which gets the stack, does not see the arguments. */
-function withoutSecrets(failure: CallFailure, args: JsonObject): CallFailure {
-  const { cause } = failure.details;
-  if (!(cause instanceof Error)) return failure;
-  const { stack } = redactedCopy({ stack: cause.stack, args }, (text) => text) as { stack?: string };
-  failure.details.cause = Object.assign(new Error(), { stack });
-  return failure;
 }
 
 /** Runs code that answers for a skill, in the skill's time, and gives its result as JSON that fits `output`. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
-import { SkillError } from 'skill-router';
+import { SkillError, SkillRouterError } from 'skill-router';
 import { expect, it, vi } from 'vitest';
 import { folder } from '../support/files.js';
 import { CLI, command, eventually, openAgent, startNode } from '../support/product.js';
@@ -92,4 +92,12 @@ it('does not repeat a write whose process was killed', async () => {
   child.kill('SIGKILL');
   expect((await command(args, { cwd })).stdout).toContain('outcome_unknown');
   expect(readFileSync(join(cwd, 'ledger'), 'utf8')).toBe('paid;');
+});
+
+it('does not know the outcome of a write during which the store failed', async () => {
+  const run = vi.fn().mockRejectedValue(new SkillRouterError('store_unavailable', 'no connection'));
+  const agent = await openAgent({ skills: [{ name: 'pay', run }] });
+  for (const _ of [1, 2])
+    expect((await agent.dispatch({ name: 'pay', requestId: 'r' })).error.code).toBe('outcome_unknown');
+  expect(run).toHaveBeenCalledOnce();
 });

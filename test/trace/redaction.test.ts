@@ -73,9 +73,12 @@ it('leaves JSON whole where a text only ends with a secret name', async () => {
   expect((await agent.trace(requestId)).events[1].raw).toBe(raw);
 });
 
-it('keeps a secret argument that a skill’s error quotes out of the log', async () => {
-  const skill =
-    'export default { name: "a", parameters: { type: "object" }, run({ pwd }) { throw new Error(pwd); } };';
+it.each([
+  'run({ pwd }) { throw new Error(pwd); }',
+  'run() {}, translate: { pwd(value) { throw new Error(value); } }',
+  'run() {}, effect({ pwd }) { throw new Error(pwd); }',
+])('keeps a secret argument out of the log when a skill’s error quotes it: %s', async (code) => {
+  const skill = `export default { name: "a", parameters: { type: "object" }, ${code} };`;
   const { stderr } = await command(['call', 'a', '{"pwd": "LEAK-1234"}'], {
     cwd: folder({ 'skills/a.js': skill }),
   });
