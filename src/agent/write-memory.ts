@@ -29,17 +29,22 @@ export class WriteMemory {
   readonly #entries = new Map<string, Entry>();
   /** Left by calls of earlier batches that failed part-way, and not yet taken over by another. */
   readonly #stranded: RecordedWrite<Outcome>[] = [];
+  /** Stranded writes that the model has since called alone. Until another write succeeds, their workflow may follow. */
+  readonly #calledAlone: RecordedWrite<Outcome>[] = [];
   #successes = 0;
   #previous = new Batch();
   #current = new Batch();
 
   get hasStranded(): boolean {
-    return this.#stranded.length > 0;
+    return this.#stranded.length + this.#calledAlone.length > 0;
   }
 
   startBatch(): void {
-    this.#stranded.push(...this.#current.stranded);
-    if (this.#current.writes.size > 0) this.#previous = this.#current;
+    const ended = this.#current;
+    this.#stranded.push(...ended.stranded);
+    if (ended.ran.size > 0) this.#previous = ended;
+    // Nothing but repeats: the model may be sending the batch before it again, a part at a time.
+    else if (ended.writes.size > 0) this.#previous.hasFailure ||= ended.hasFailure;
     this.#current = new Batch();
   }
 
@@ -70,7 +75,7 @@ export class WriteMemory {
 
   /** Lets one call take over stranded writes, each once: a workflow with its input mended, or one of its steps. */
   inheritance(): Scope['inherit'] {
-    const left = [...this.#stranded];
+    const left = [...this.#calledAlone, ...this.#stranded];
     return (skill, fingerprint) =>
       take(left, (write) => write.fingerprint === fingerprint && !(skill.repeatable && write.outcome));
   }
@@ -80,7 +85,11 @@ export class WriteMemory {
     const batch = this.#current;
     this.#results.set(call, result);
     const isPartWay = Boolean(result.error) && writes.length > 0;
-    for (const { fingerprint } of writes) take(this.#stranded, (write) => write.fingerprint === fingerprint);
+    for (const { fingerprint } of writes) {
+      const isSame = (write: RecordedWrite<Outcome>) => write.fingerprint === fingerprint;
+      const taken = take(this.#calledAlone, isSame) ?? take(this.#stranded, isSame);
+      if (taken && result.repeated) this.#calledAlone.push(taken);
+    }
     if (isPartWay) batch.stranded.push(...writes.filter(({ outcome }) => isWorkflow || !outcome));
 
     const isFinal =
@@ -88,6 +97,7 @@ export class WriteMemory {
     const hasWritten = !result.error && result.operation === 'write';
     if (!hasWritten && !isPartWay && !isFinal) return;
     if (hasWritten) this.#successes++;
+    if (hasWritten && !result.repeated) this.#calledAlone.length = 0;
     batch.hasNews ||= hasWritten && !this.#previous.writes.has(call);
     batch.writes.add(call);
     batch.ran.add(call);

@@ -41,7 +41,9 @@ const repliesOf = (script) =>
 it.each([
   ['a batch again', 'pay edit | pay edit | edit pay', 'pay edit'],
   ['part of a batch again', 'pay edit | pay', 'pay edit'],
+  ['a batch again, a call at a time', 'pay edit commit | pay | edit | commit', 'pay edit commit'],
   ['a batch again, with its bad call mended', 'edit? pay | edit1 pay', 'pay edit1'],
+  ['part of a batch again, beside a bad call', 'pay commit | edit? pay | edit1 pay', 'pay commit edit1'],
   ['a write again, after one that failed', 'pay | busy | pay', 'pay busy'],
   ['a write again, after another', 'edit1 | edit2 | edit1', 'edit1 edit2 edit1'],
   ['the same write after each change', 'edit1 commit | edit2 commit', 'edit1 commit edit2 commit'],
@@ -55,6 +57,8 @@ it.each([
     'pay ship0 ship1 pay ship2',
   ],
   ['its steps one by one', 'order0 | pay | ship1', 'pay ship0 ship1'],
+  ['one of its steps, then that workflow mended', 'order0 | pay | order1', 'pay ship0 ship1'],
+  ['its steps, then another order', 'order0 | pay | ship1 | order2', 'pay ship0 ship1 pay ship2'],
   ['two orders at once, of which one fails', 'order0 order1', 'pay ship0 pay ship1'],
 ])('runs what is meant when the model sends %s, and no more on a retry', async (_, script, expected) => {
   const ran = [];
