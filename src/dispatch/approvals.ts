@@ -2,6 +2,7 @@ import { unlessAborted } from '../common/abort.js';
 import type { Caller } from '../common/caller.js';
 import { isOutage, messageOf, SkillRouterError } from '../common/errors.js';
 import { hashOf } from '../common/hash.js';
+import { SharedWork } from '../common/shared-work.js';
 import { type Approval, type ApprovalKey, ApprovalStore } from '../store/approvals.js';
 import type { Database } from '../store/database.js';
 import type { Origin } from '../trace/trace.js';
@@ -25,6 +26,8 @@ function unasked(error: unknown): never {
 /** Asks a person about calls: through the `approve` callback, or else by leaving the call to wait in the store. */
 export class Approvals {
   readonly #store: ApprovalStore<Pending>;
+  /** Repeats that arrive together get one answer, so that none can run what another was refused. */
+  readonly #questions = new SharedWork<Approval<Proposal>>();
 
   constructor(
     database: Database,
@@ -83,13 +86,15 @@ export class Approvals {
   }
 
   async #ask(key: ApprovalKey, pending: Pending): Promise<Approval<Proposal>> {
-    const { step, fingerprint, origin, ...proposal } = pending;
     const { approve } = this;
-    if (!approve) {
-      // The loop is the user's own, and cannot be resumed from here.
-      if (origin.kind === 'calls') unasked('Give createAgent an "approve" callback.');
-      return (await this.#store.find(key)) ?? this.#store.open(key, pending);
-    }
+    if (approve) return this.#questions.run(key.key, () => this.#askCallback(approve, key, pending));
+    // The loop is the user's own, and cannot be resumed from here.
+    if (pending.origin.kind === 'calls') unasked('Give createAgent an "approve" callback.');
+    return (await this.#store.find(key)) ?? this.#store.open(key, pending);
+  }
+
+  async #askCallback(approve: Approve, key: ApprovalKey, pending: Pending): Promise<Approval<Proposal>> {
+    const { step, fingerprint, origin, ...proposal } = pending;
     // A person at hand can be asked while the store is down. By then a write has been refused, so this is a read.
     const earlier = await this.#store.find(key).catch(() => undefined);
     if (earlier?.decision) return earlier;

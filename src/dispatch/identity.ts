@@ -3,6 +3,7 @@ import { SkillRouterError } from '../common/errors.js';
 import { hashOf } from '../common/hash.js';
 import { sortedJson } from '../common/json.js';
 import { IDENTITY_STEP, type JournalStore } from '../store/journal.js';
+import type { WriteStore } from '../store/writes.js';
 import type { Origin } from '../trace/trace.js';
 import type { Checked } from './check.js';
 
@@ -36,7 +37,10 @@ export function identityOf({ kind, request }: Origin, call?: Checked): Identity 
 
 /** Keeps each `requestId` to the first request that used it. */
 export class Identities {
-  constructor(private readonly journal: JournalStore) {}
+  constructor(
+    private readonly journal: JournalStore,
+    private readonly writes: WriteStore<unknown>,
+  ) {}
 
   /** Gives the session to run in, which for a retry is the first try's. Throws if the id is another request's. */
   async bind(request: RequestKey, given: Identity): Promise<string> {
@@ -46,18 +50,25 @@ export class Identities {
     const { sessionId = own.sessionId } = first;
 
     const isSame = first.details ? first.details === given.details : first.content === given.content;
-    const mayReplace = first.hadNoEffect && first.target === given.target;
+    // A repeat that was waiting for the first try may have done the write since.
+    const mayReplace =
+      first.hadNoEffect &&
+      first.target === given.target &&
+      (await this.writes.within({ ...request, step: '' })).length === 0;
     if (!(isSame || mayReplace) || sessionId !== (given.sessionId ?? sessionId)) {
       throw new SkillRouterError(
         'request_conflict',
         `The requestId "${request.requestId}" belongs to a different request. Use a new one.`,
       );
     }
-    if (mayReplace) await this.journal.replace(key, { ...given, sessionId });
-    return sessionId;
+    const isOvertaken = mayReplace && !(await this.journal.replace(key, first, { ...given, sessionId }));
+    return isOvertaken ? this.bind(request, given) : sessionId;
   }
 
   async markNoEffect(request: RequestKey, identity: Identity): Promise<void> {
-    await this.journal.replace({ ...request, step: IDENTITY_STEP }, { ...identity, hadNoEffect: true });
+    await this.journal.replace({ ...request, step: IDENTITY_STEP }, identity, {
+      ...identity,
+      hadNoEffect: true,
+    });
   }
 }

@@ -5,6 +5,7 @@ import type { Redactor } from '../common/redact.js';
 import type { Database } from '../store/database.js';
 import { JournalStore } from '../store/journal.js';
 import type { TraceStore } from '../store/traces.js';
+import { WriteStore } from '../store/writes.js';
 import { type Origin, storedTrace } from '../trace/trace.js';
 import type { Approvals } from './approvals.js';
 import type { Checked } from './check.js';
@@ -42,7 +43,7 @@ export class Requests {
 
   constructor(private readonly parts: RequestParts) {
     this.#journal = new JournalStore(parts.database);
-    this.#identities = new Identities(this.#journal);
+    this.#identities = new Identities(this.#journal, new WriteStore(parts.database));
   }
 
   timeZoneOf({ timeZone }: RequestOptions): string {

@@ -1,3 +1,4 @@
+import { and, eq } from 'drizzle-orm';
 import { SharedWork } from '../common/shared-work.js';
 import type { Database } from './database.js';
 import { isStep, nameOf, type StepKey } from './step-key.js';
@@ -21,26 +22,29 @@ export class JournalStore {
   }
 
   /** Returns what is on record: `value`, unless another run got there first. */
-  record<T>(key: StepKey, value: T): Promise<T> {
-    return this.#write(key, value, 'keep');
-  }
-
-  replace<T>(key: StepKey, value: T): Promise<T> {
-    return this.#write(key, value, 'replace');
-  }
-
-  async #write<T>(key: StepKey, given: T, earlier: 'keep' | 'replace'): Promise<T> {
-    const value = JSON.stringify(given);
+  async record<T>(key: StepKey, value: T): Promise<T> {
     const [row] = await this.database.query(({ db, tables: { journal } }) =>
       db
         .insert(journal)
-        .values({ ...key, value, createdAt: Date.now() })
+        .values({ ...key, value: JSON.stringify(value), createdAt: Date.now() })
         .onConflictDoUpdate({
           target: [journal.caller, journal.requestId, journal.step],
-          set: earlier === 'keep' ? { step: key.step } : { value },
+          set: { step: key.step },
         })
         .returning(),
     );
     return JSON.parse(row.value);
+  }
+
+  /** False if `from` is no longer what is on record. */
+  async replace<T>(key: StepKey, from: T, to: T): Promise<boolean> {
+    const changed = await this.database.query(({ db, tables: { journal } }) =>
+      db
+        .update(journal)
+        .set({ value: JSON.stringify(to) })
+        .where(and(isStep(journal, key), eq(journal.value, JSON.stringify(from))))
+        .returning({ step: journal.step }),
+    );
+    return changed.length > 0;
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { createApp, createConversation, SkillError } from 'skill-router';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { folder } from '../support/files.js';
@@ -74,6 +75,27 @@ describe.each(stores())('on %s', (_, newStore) => {
     expect((await agent.dispatch({ name: 'pay', requestId: 'r' })).summary).toBe('first');
   });
 
+  it('keeps the id for a repeat that succeeds after the first try had no effect', async () => {
+    const { agent, run } = await setUp();
+    run.mockRejectedValueOnce(new SkillError('busy', { noEffect: true }));
+    const call = { name: 'pay', requestId: 'r', sessionId: 's' };
+    await Promise.all([agent.dispatch(call), agent.dispatch(call)]);
+    expect(await codeOf(agent.dispatch({ ...call, session: { user: 'other' } }))).toBe('request_conflict');
+    expect(await codeOf(agent.dispatch({ ...call, arguments: { n: 1 } }))).toBe('request_conflict');
+    expect(await codeOf(agent.dispatch(call))).toBe('ok');
+    expect(run).toHaveBeenCalledTimes(2);
+  });
+
+  it('gives the id of a write that had no effect to only one of those that replace it', async () => {
+    const { agent, run } = await setUp();
+    run.mockRejectedValueOnce(new SkillError('busy', { noEffect: true }));
+    const pay = (n) => codeOf(agent.dispatch({ name: 'pay', arguments: { n }, requestId: 'r' }));
+    await pay(0);
+    const codes = await Promise.all([1, 2, 3].map(pay));
+    expect(codes.toSorted()).toEqual(['ok', 'request_conflict', 'request_conflict']);
+    expect(await Promise.all([1, 2, 3].map(pay))).toEqual(codes);
+  });
+
   it('has one approval for all retries, and a decline is final', async () => {
     const { agent, reopen, run } = await setUp();
     const call = { name: 'wire', requestId: 'r' };
@@ -96,6 +118,15 @@ describe.each(stores())('on %s', (_, newStore) => {
     for (const _ of [1, 2])
       expect(await codeOf(agent.dispatch({ name: 'wire', requestId: 'r' }))).toBe('permission_denied');
     expect(approve).toHaveBeenCalledOnce();
+  });
+
+  it('asks the callback once for repeats that arrive together', async () => {
+    const approve = vi.fn().mockReturnValueOnce(setImmediate(false)).mockReturnValue(true);
+    const { agent, run } = await setUp({ approve });
+    const codes = await Promise.all(
+      [1, 2].map(() => codeOf(agent.dispatch({ name: 'wire', requestId: 'r' }))),
+    );
+    expect([codes, run.mock.calls]).toEqual([['permission_denied', 'permission_denied'], []]);
   });
 
   it('runs nothing on an expired approval, even before it is swept', async () => {
