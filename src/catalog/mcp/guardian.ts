@@ -2,14 +2,16 @@
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { exactLines } from './exact-results.js';
+import { exactLines } from '../../common/exact-stream.js';
+import { exactMessage } from './exact-results.js';
 
 const GRACE_MS = 400;
 const hasGroups = process.platform !== 'win32';
 
 const [command, ...args] = process.argv.slice(2);
 const server = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'], detached: hasGroups });
-const relayed = server.stdout && pipeline(server.stdout, exactLines, process.stdout).catch(() => undefined);
+const relayed =
+  server.stdout && pipeline(server.stdout, exactLines(exactMessage), process.stdout).catch(() => undefined);
 
 function signal(name: NodeJS.Signals): void {
   try {
