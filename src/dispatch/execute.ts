@@ -3,11 +3,11 @@ import type { RunContext, Skill } from '../catalog/skill.js';
 import { isSkillError } from '../catalog/skill-error.js';
 import { messageOf } from '../common/errors.js';
 import { copyJson, type JsonObject } from '../common/json.js';
+import { LONGEST_TIMER_MS } from '../common/timers.js';
 import { CallFailure } from './contract.js';
 import { REPORT, resultOf } from './result.js';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const FIRST_RETRY_MS = 100;
 
 export type Surroundings = Omit<RunContext, 'signal'>;

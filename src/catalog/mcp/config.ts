@@ -1,6 +1,7 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { type DataDocument, readDataFile, readTextFile } from '../../common/data-file.js';
 import { messageOf, SkillRouterError } from '../../common/errors.js';
+import { stringifyAny } from '../../common/exact-json.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import { type Entry, isDisabled, looksLikeEntry, readEntry } from './entry.js';
 import { filledIn, type Launch } from './launch.js';
@@ -82,9 +83,7 @@ function entriesOf(root: unknown, file: string, onWarning: (message: string) => 
 async function readToml(file: string): Promise<DataDocument[]> {
   const [text, { parse, TomlError }] = await Promise.all([readTextFile(file), import('smol-toml')]);
   try {
-    const json = JSON.stringify(parse(text, { integersAsBigInt: 'asNeeded' }), (_, part: unknown) =>
-      typeof part === 'bigint' ? String(part) : part,
-    );
+    const json = stringifyAny(parse(text, { integersAsBigInt: 'asNeeded' }));
     return [{ value: JSON.parse(json), locate: () => file }];
   } catch (error) {
     // The rest of the message quotes the file, secrets and all.

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { ProtocolError } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../../common/json.js';
 import { Queue } from '../../common/queue.js';
+import { LONGEST_TIMER_MS } from '../../common/timers.js';
 import type { SourcedSkill } from '../definition.js';
 import { SkillError } from '../skill-error.js';
 import { Backoff } from './backoff.js';
@@ -19,7 +20,6 @@ const RESTART = { firstMs: 500, longestMs: 60_000, calmMs: 120_000 };
  * certain: once the time is up, the dispatcher takes a write's outcome for unknown.
  */
 const LONGEST_WAIT = 0.9;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 interface Call {
   name: string;

@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../../common/json.js';
 import { version } from '../../common/package.js';
+import { LONGEST_TIMER_MS } from '../../common/timers.js';
 import { Backoff } from './backoff.js';
 import type { McpServerConfig } from './config.js';
 import { detailsOf } from './failure.js';
@@ -20,7 +21,6 @@ const MAX_PAGES = 10_000;
 const START_TIMEOUT_MS = 60_000;
 const CHECK_TIMEOUT_MS = 3000;
 const AFTER_A_GAP = { firstMs: 250, longestMs: 30_000, calmMs: 10_000 };
-const NO_LIMIT_MS = 2 ** 31 - 1;
 
 interface SessionEvents {
   /** They have changed, or may have while no stream was open. */
@@ -46,7 +46,7 @@ export class McpSession {
     private readonly config: McpServerConfig,
     private readonly events: SessionEvents,
   ) {
-    this.#timeout = Math.min(config.startTimeoutMs ?? START_TIMEOUT_MS, NO_LIMIT_MS / 2);
+    this.#timeout = Math.min(config.startTimeoutMs ?? START_TIMEOUT_MS, LONGEST_TIMER_MS / 2);
   }
 
   /** The end of its error output, to follow a warning. It may hold any caller's arguments. */
@@ -90,7 +90,7 @@ export class McpSession {
   }
 
   async callTool(name: string, args: JsonObject, signal: AbortSignal): Promise<JsonObject> {
-    const call = this.#connected.callTool({ name, arguments: args }, { signal, timeout: NO_LIMIT_MS });
+    const call = this.#connected.callTool({ name, arguments: args }, { signal, timeout: LONGEST_TIMER_MS });
     this.#calls.add(call);
     return asSent(await call.finally(() => this.#calls.delete(call)));
   }
