@@ -5,6 +5,7 @@ export const FAULT_RULES = {
   'requires-missing': 'Add that skill, or stop requiring it.',
   'source-empty': 'Check the skills path.',
   'override-unmatched': 'Mend the name, or remove the override.',
+  'setting-unmatched': 'Mend the setting, or remove it.',
 };
 
 /** Something that a catalog was made without. It is a warning at load, and a finding of lint. */

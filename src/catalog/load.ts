@@ -12,6 +12,7 @@ import { hiddenFault, ModuleReader } from './load-module.js';
 import { ModuleCache } from './module-cache.js';
 import type { Skill } from './skill.js';
 import { isSkillMd, loadSkillMd } from './skill-md.js';
+import { unmatchedTranslations } from './translate-keys.js';
 
 /** A skill, a tool definition in any provider's shape, or the path of a file or folder of them. */
 export type SkillSource = Skill | object | string;
@@ -62,7 +63,7 @@ export async function readSources(
   const entries = groups.flat();
   const broken = faults.filter(({ rule, isUnreadable }) => isUnreadable || rule === 'tool-skipped');
   if (entries.length === 0 && broken.length > 0 && !options.mayBeEmpty) throw refusal(broken);
-  return { entries, faults, byFile };
+  return { entries, faults: faults.concat(entries.flatMap(unmatchedTranslations)), byFile };
 }
 
 class Reading {

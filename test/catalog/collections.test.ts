@@ -193,6 +193,20 @@ describe('a setting that matches nothing', () => {
     );
   });
 
+  it('is reported among the keys of translate, unless the schema may have such a field', async () => {
+    const properties = { city: { type: 'string' } };
+    const skill = (name, parameters, key) => ({ name, parameters, translate: { [key]: [] }, run() {} });
+    const { names, warnings } = await load([
+      skill('slip', { properties }, 'citty'),
+      skill('none', undefined, 'city'),
+      skill('right', { properties }, 'city'),
+      skill('branch', { anyOf: [{ $ref: '#/$defs/a' }], $defs: { a: { properties } } }, 'city'),
+      skill('open', { properties, additionalProperties: true }, 'department'),
+    ]);
+    expect(warnings).toEqual(matching(/"slip".*"citty".*Did you mean "city"/, /"none".*"city"/));
+    expect(names()).toHaveLength(5);
+  });
+
   it('is reported among the options', async () => {
     const skills = [{ name: 'get_weather' }];
     const examples = new Map([['get_wether', ['brolly?']]]);
