@@ -52,7 +52,7 @@ export class Repair {
 
   #within(key: string | number, given: unknown, expected: Expectation): unknown {
     this.#path.push(key);
-    const value = this.value(given, expected);
+    const value = this.value(asJson(given), expected);
     this.#path.pop();
     return value;
   }
@@ -136,6 +136,10 @@ export class Repair {
     }
   }
 }
+
+/** A library caller's Date or URL has no fields to copy. It counts as it would have come over HTTP. */
+const asJson = (value: unknown): unknown =>
+  isObject(value) && typeof value.toJSON === 'function' ? value.toJSON() : value;
 
 function hasType(value: unknown, types: unknown[]): boolean {
   return (

@@ -147,3 +147,12 @@ it('takes any fields only where the root says nothing of them', async () => {
   for (const parameters of [undefined, { type: 'object', properties: {} }])
     expect(await (await caller(echo(parameters)))({ a: 1 })).toBe('invalid_arguments');
 });
+
+it('reads a library caller’s Date as it would have come over HTTP', async () => {
+  const agent = await openAgent({
+    skills: [{ name: 'book', parameters: { type: 'object' }, run: (args) => args }],
+  });
+  const at = new Date(0);
+  const { debug } = await agent.dispatch({ name: 'book', arguments: { at, all: [at] } });
+  expect(debug.data).toEqual({ at: at.toISOString(), all: [at.toISOString()] });
+});
