@@ -26,6 +26,7 @@ export class Sources {
   #fromFiles: FromFiles = { entries: [], faults: [] };
   #reported = new Set<string>();
   #servers: McpConnection[] = [];
+  readonly #configFaults: CatalogFault[] = [];
   #isStale = false;
   #onChange = () => {
     this.#isStale = true;
@@ -38,11 +39,15 @@ export class Sources {
     this.#loader = new SkillLoader({ excluded, mayBeEmpty: mcp !== undefined, onWarning });
   }
 
-  async startServers(events: Omit<ServerEvents, 'onChange'>): Promise<void> {
+  async startServers(events: Omit<ServerEvents, 'onChange' | 'onFault'>): Promise<void> {
     const files = toArray(this.options.mcp);
     if (files.length === 0) return;
     const { openServers } = await import('../catalog/mcp/servers.js');
-    this.#servers = await openServers(files, { ...events, onChange: () => this.#onChange() });
+    this.#servers = await openServers(files, {
+      ...events,
+      onChange: () => this.#onChange(),
+      onFault: (fault) => this.#configFaults.push(fault),
+    });
     await Promise.all(this.#servers.map((server) => server.start()));
   }
 
@@ -76,7 +81,7 @@ export class Sources {
 
   #catalog({ entries: own, faults: ofFiles, overrides }: FromFiles): Catalog {
     this.#isStale = false;
-    const faults = [...ofFiles];
+    const faults = [...ofFiles, ...this.#configFaults, ...this.#servers.flatMap((server) => server.faults)];
     const serverOf = (name: string) =>
       this.#servers.find(({ config }) => name.startsWith(prefixOf(config.name)));
     const isAwaited = (name: string) => serverOf(name)?.skills.length === 0;

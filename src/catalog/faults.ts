@@ -1,6 +1,7 @@
 export const FAULT_RULES = {
   'file-skipped': 'Mend it, or start its name with "_" if it holds no skills.',
   'tool-skipped': 'Mend it or remove it.',
+  'server-skipped': 'Mend its entry, or disable it.',
   'name-repeated': 'Rename or remove one.',
   'requires-missing': 'Add that skill, or stop requiring it.',
   'source-empty': 'Check the skills path.',

@@ -110,6 +110,18 @@ it('reports settings that have no effect', async () => {
   );
 });
 
+it('has lint find what it left out or ignored', async () => {
+  const { agent } = await agentWith({
+    'a.json': { mcpServers: { bad: {}, s: scriptedServer([tool('a'), tool('a'), {}], { timeoutMS: 5 }) } },
+  });
+  expect((await agent.lint()).filter(({ skill }) => !skill).map(({ rule }) => rule)).toEqual([
+    'setting-unmatched',
+    'server-skipped',
+    'name-repeated',
+    'tool-skipped',
+  ]);
+});
+
 it('takes for repeatable only the writes that are meant to be repeated', async () => {
   const again =
     'browser_click browser_press_key scroll typeText browser_navigate_back next_page undo run_command run_tests ' +

@@ -3,6 +3,7 @@ import { type DataDocument, readDataFile, readTextFile } from '../../common/data
 import { messageOf, SkillRouterError } from '../../common/errors.js';
 import { stringifyAny } from '../../common/exact-json.js';
 import { isObject, type JsonObject } from '../../common/json.js';
+import type { CatalogFault } from '../faults.js';
 import { type Entry, isDisabled, looksLikeEntry, readEntry } from './entry.js';
 import { filledIn, type Launch } from './launch.js';
 
@@ -23,7 +24,7 @@ const ENTRY_ONLY = ['permissions', 'confirm', 'trustAnnotations', 'repeatable', 
 
 export async function readMcpConfig(
   file: string,
-  onWarning: (message: string) => void,
+  onFault: (fault: CatalogFault) => void,
 ): Promise<McpServerConfig[]> {
   const isToml = extname(file).toLowerCase() === '.toml';
   const [{ value, locate } = { value: undefined, locate: () => file }] = await (isToml
@@ -32,7 +33,9 @@ export async function readMcpConfig(
   ).catch((error: unknown) => {
     throw new SkillRouterError('invalid_config', messageOf(error));
   });
-  const entries = entriesOf(value, file, onWarning);
+  const hasNoEffect = (place: string, message: string) =>
+    onFault({ rule: 'setting-unmatched', place, message });
+  const entries = entriesOf(value, file, (message) => hasNoEffect(file, message));
   const folder = dirname(resolve(file));
   const workspace = /^\.(vscode|cursor|codex)$/.test(basename(folder)) ? dirname(folder) : folder;
 
@@ -43,7 +46,7 @@ export async function readMcpConfig(
         const source = locate(path);
         try {
           const entry = readEntry(given, (key, remark) =>
-            onWarning(`${locate([...path, key])}: the MCP server "${name}" ${remark}`),
+            hasNoEffect(locate([...path, key]), `the MCP server "${name}" ${remark}`),
           );
           // Codex takes `${…}` literally, so there it is meant for a shell.
           return { ...entry, ...(await filledIn(entry, { workspace, isLiteral: isToml })), name, source };
@@ -71,7 +74,7 @@ function entriesOf(root: unknown, file: string, onWarning: (message: string) => 
   // An object there is the host's own setting of that name.
   for (const [key, value] of wrapped.length > 0 ? Object.entries(at([]) ?? {}) : [])
     if (ENTRY_ONLY.includes(key) && !isObject(value))
-      onWarning(`${file}: "${key}" has no effect at the top of the file. Put it in a server's entry.`);
+      onWarning(`"${key}" has no effect at the top of the file. Put it in a server's entry.`);
 
   return places.flatMap((place) =>
     Object.entries(at(place) ?? {})

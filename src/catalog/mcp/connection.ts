@@ -5,6 +5,7 @@ import type { JsonObject } from '../../common/json.js';
 import { Queue } from '../../common/queue.js';
 import { LONGEST_TIMER_MS } from '../../common/timers.js';
 import type { SourcedSkill } from '../definition.js';
+import type { CatalogFault } from '../faults.js';
 import { SkillError } from '../skill-error.js';
 import { Backoff } from './backoff.js';
 import type { McpServerConfig } from './config.js';
@@ -35,6 +36,8 @@ interface Call {
  */
 export class McpConnection {
   skills: SourcedSkill[] = [];
+  /** What is odd in its latest list of tools. */
+  faults: CatalogFault[] = [];
   readonly #writes = new Queue();
   readonly #listings = new Queue();
   readonly #backoff = new Backoff(RESTART);
@@ -53,8 +56,7 @@ export class McpConnection {
   ) {}
 
   async start(): Promise<void> {
-    const { fault, source } = this.config;
-    if (fault) return this.#warn(`(${source}) was not started: ${fault.replace(/(?<![.?])$/, '.')}`);
+    if (this.config.fault) return;
     const isLate = await Promise.race([
       this.#connected()
         .catch(() => undefined)
@@ -167,7 +169,11 @@ export class McpConnection {
       const [tools, { instructions }] = [await session.listTools(), session];
       if (isDeepStrictEqual(this.#listed, [tools, instructions])) return;
       this.#listed = [tools, instructions];
-      this.skills = skillsOf(this, tools, instructions, (fault) => this.#warn(fault));
+      const { name, source: place } = this.config;
+      this.faults = [];
+      this.skills = skillsOf(this, tools, instructions, (rule, remark) =>
+        this.faults.push({ rule, place, message: `the MCP server "${name}" ${remark}` }),
+      );
       this.events.onChange();
     });
   }

@@ -3,6 +3,7 @@ import { hashOf } from '../../common/hash.js';
 import { isObject, type JsonObject, mapValues, toArray } from '../../common/json.js';
 import { didYouMean } from '../../common/text.js';
 import { readDefinition, type SourcedSkill } from '../definition.js';
+import type { CatalogFault } from '../faults.js';
 import type { RunContext } from '../skill.js';
 import { SkillError } from '../skill-error.js';
 import type { McpServerConfig } from './config.js';
@@ -13,6 +14,8 @@ import { textOf } from './result-text.js';
 const DEFAULT_TIMEOUT_MS = 60_000;
 const OUTLINE_DEPTH = 12;
 const LIST_OR_ANYTHING = ['array', 'object', 'string', 'number', 'boolean', 'null'];
+
+type Warn = (rule: CatalogFault['rule'], remark: string) => void;
 
 /** The separator is only at its end, so that no two servers' tools can have the same name. */
 export function prefixOf(server: string): string {
@@ -36,17 +39,22 @@ function outlineOf(schema: unknown, depth = OUTLINE_DEPTH): JsonObject {
 }
 
 /** The tools that can be called and that the entry lets in. */
-function offered(tools: JsonObject[], config: McpServerConfig, warn: (fault: string) => void): JsonObject[] {
+function offered(tools: JsonObject[], config: McpServerConfig, warn: Warn): JsonObject[] {
   const byName = new Map<string, JsonObject>();
   for (const tool of tools) {
-    if (typeof tool.name !== 'string' || !tool.name) warn('has a tool without a name, which was left out.');
-    else if (byName.has(tool.name)) warn(`lists "${tool.name}" twice. The second was left out.`);
+    if (typeof tool.name !== 'string' || !tool.name)
+      warn('tool-skipped', 'has a tool without a name, which was left out.');
+    else if (byName.has(tool.name))
+      warn('name-repeated', `lists "${tool.name}" twice. The second was left out.`);
     else byName.set(tool.name, tool);
   }
   const { enabledTools, disabledTools, repeatable } = config;
   for (const [setting, names] of Object.entries({ enabledTools, disabledTools, repeatable }))
     for (const name of Array.isArray(names) ? names.filter((given) => !byName.has(given)) : [])
-      warn(`has no tool "${name}", which its "${setting}" names.${didYouMean(name, [...byName.keys()])}`);
+      warn(
+        'setting-unmatched',
+        `has no tool "${name}", which its "${setting}" names.${didYouMean(name, [...byName.keys()])}`,
+      );
 
   return [...byName]
     .filter(([name]) => (enabledTools?.includes(name) ?? true) && !disabledTools?.includes(name))
@@ -59,7 +67,7 @@ export function skillsOf(
   connection: McpConnection,
   tools: JsonObject[],
   instructions: string | undefined,
-  warn: (fault: string) => void,
+  warn: Warn,
 ): SourcedSkill[] {
   const { config } = connection;
   const { name: server, trustAnnotations = true, confirm = true, timeoutMs = DEFAULT_TIMEOUT_MS } = config;
@@ -100,7 +108,7 @@ export function skillsOf(
     try {
       return [readDefinition(skill, () => `MCP server "${server}"`)];
     } catch (error) {
-      warn(`has a tool that was left out. ${messageOf(error)}`);
+      warn('tool-skipped', `has a tool that was left out. ${messageOf(error)}`);
       return [];
     }
   });
