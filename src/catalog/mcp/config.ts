@@ -1,7 +1,9 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import { type DataDocument, readDataFile, readTextFile } from '../../common/data-file.js';
 import { messageOf, SkillRouterError } from '../../common/errors.js';
+import { stringifyAny } from '../../common/exact-json.js';
 import { isObject, type JsonObject } from '../../common/json.js';
+import type { CatalogFault } from '../faults.js';
 import { type Entry, isDisabled, looksLikeEntry, readEntry } from './entry.js';
 import { filledIn, type Launch } from './launch.js';
 
@@ -22,7 +24,7 @@ const ENTRY_ONLY = ['permissions', 'confirm', 'trustAnnotations', 'repeatable', 
 
 export async function readMcpConfig(
   file: string,
-  onWarning: (message: string) => void,
+  onFault: (fault: CatalogFault) => void,
 ): Promise<McpServerConfig[]> {
   const isToml = extname(file).toLowerCase() === '.toml';
   const [{ value, locate } = { value: undefined, locate: () => file }] = await (isToml
@@ -31,7 +33,9 @@ export async function readMcpConfig(
   ).catch((error: unknown) => {
     throw new SkillRouterError('invalid_config', messageOf(error));
   });
-  const entries = entriesOf(value, file, onWarning);
+  const hasNoEffect = (place: string, message: string) =>
+    onFault({ rule: 'setting-unmatched', place, message });
+  const entries = entriesOf(value, file, (message) => hasNoEffect(file, message));
   const folder = dirname(resolve(file));
   const workspace = /^\.(vscode|cursor|codex)$/.test(basename(folder)) ? dirname(folder) : folder;
 
@@ -42,7 +46,7 @@ export async function readMcpConfig(
         const source = locate(path);
         try {
           const entry = readEntry(given, (key, remark) =>
-            onWarning(`${locate([...path, key])}: the MCP server "${name}" ${remark}`),
+            hasNoEffect(locate([...path, key]), `the MCP server "${name}" ${remark}`),
           );
           // Codex takes `${…}` literally, so there it is meant for a shell.
           return { ...entry, ...(await filledIn(entry, { workspace, isLiteral: isToml })), name, source };
@@ -70,7 +74,7 @@ function entriesOf(root: unknown, file: string, onWarning: (message: string) => 
   // An object there is the host's own setting of that name.
   for (const [key, value] of wrapped.length > 0 ? Object.entries(at([]) ?? {}) : [])
     if (ENTRY_ONLY.includes(key) && !isObject(value))
-      onWarning(`${file}: "${key}" has no effect at the top of the file. Put it in a server's entry.`);
+      onWarning(`"${key}" has no effect at the top of the file. Put it in a server's entry.`);
 
   return places.flatMap((place) =>
     Object.entries(at(place) ?? {})
@@ -82,9 +86,7 @@ function entriesOf(root: unknown, file: string, onWarning: (message: string) => 
 async function readToml(file: string): Promise<DataDocument[]> {
   const [text, { parse, TomlError }] = await Promise.all([readTextFile(file), import('smol-toml')]);
   try {
-    const json = JSON.stringify(parse(text, { integersAsBigInt: 'asNeeded' }), (_, part: unknown) =>
-      typeof part === 'bigint' ? String(part) : part,
-    );
+    const json = stringifyAny(parse(text, { integersAsBigInt: 'asNeeded' }));
     return [{ value: JSON.parse(json), locate: () => file }];
   } catch (error) {
     // The rest of the message quotes the file, secrets and all.
