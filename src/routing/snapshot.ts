@@ -13,6 +13,16 @@ interface Attempt {
   failedAt?: number;
 }
 
+/** A catalog's language is told from this many skills, evenly spread. */
+const SAMPLE = 200;
+
+function isMostlyEnglish({ skills }: Catalog): boolean {
+  const size = Math.min(SAMPLE, skills.length);
+  const sample = Array.from({ length: size }, (_, at) => skills[Math.floor((at * skills.length) / size)]);
+  const foreign = sample.filter(({ name, description }) => !isEnglish(clip(description || name, 300)));
+  return foreign.length < Math.max(1, size / 2);
+}
+
 /** One consistent view of the catalog and its indexes. A change makes a new one. */
 export class Snapshot {
   readonly isEnglish: boolean;
@@ -24,10 +34,7 @@ export class Snapshot {
     readonly catalog: Catalog,
     readonly documents: readonly SkillDocument[],
   ) {
-    const foreign = catalog.skills.filter(
-      ({ name, description }) => !isEnglish(clip(description || name, 300)),
-    );
-    this.isEnglish = foreign.length < Math.max(1, documents.length / 2);
+    this.isEnglish = isMostlyEnglish(catalog);
     this.#narrowed = new LRUCache({
       max: 64,
       maxSize: 2 * documents.length + 10_000,

@@ -1,3 +1,4 @@
+import { memoByObject } from '../common/memo.js';
 import { Queue } from '../common/queue.js';
 import type { Embedder, LoadOptions } from '../embedding/embedder.js';
 import type { Model } from '../embedding/model.js';
@@ -14,6 +15,8 @@ export interface Vectors {
 
 /** Embedding this few texts is quicker than looking for them on disk. */
 const FEW_TEXTS = 16;
+
+const isForeign = memoByObject(({ text }: Passage) => !isEnglish(text));
 
 /** Keeps one model's vector index, in memory and on disk, up with a changing catalog. */
 export class ModelIndex {
@@ -39,17 +42,20 @@ export class ModelIndex {
   }
 
   cover(documents: readonly SkillDocument[]): Promise<Vectors> {
-    const { directory, englishOnly } = this.options;
-    const isRead = ({ kind, text }: Passage) => !englishOnly || kind === 'summary' || isEnglish(text);
+    const { directory } = this.options;
     return this.#work.run(async () => {
       const embedder = await this.model.open();
       if (directory) this.#store ??= new VectorStore(directory, embedder.id);
-      const passages = documents.flatMap((document) => document.passages).filter(isRead);
+      const isFirst = this.#latest.keys.length === 0;
+      if (isFirst) this.#saved = await this.#store?.load();
+      const passages = documents
+        .flatMap((document) => document.passages)
+        .filter((passage) => this.#reads(passage));
 
       let base = this.#latest;
       const lacking = base.lacking(passages).length;
-      if (base.keys.length === 0 || lacking > FEW_TEXTS) {
-        this.#saved = await this.#store?.load();
+      if (isFirst || lacking > FEW_TEXTS) {
+        if (!isFirst) this.#saved = await this.#store?.load();
         if (this.#saved && this.#saved.lacking(passages).length < lacking) base = this.#saved;
       }
       const index = await base.covering(passages, embedder, this.options);
@@ -79,5 +85,13 @@ export class ModelIndex {
   async close(): Promise<void> {
     await this.model.close();
     await this.#work.idle();
+  }
+
+  #reads(passage: Passage): boolean {
+    const { kind, key } = passage;
+    if (!this.options.englishOnly || kind === 'summary') return true;
+    // What has a vector was judged before. Judging a large catalog's examples again would take seconds.
+    if (this.#latest.rowOf(key) >= 0 || (this.#saved?.rowOf(key) ?? -1) >= 0) return true;
+    return !isForeign(passage);
   }
 }
