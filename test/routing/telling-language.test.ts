@@ -65,6 +65,8 @@ it.each([
   'snd an emial to my bos',
   'tiramisu',
   'foie gras',
+  'Tulsa, OK.',
+  'João Gonçalves Araújo',
   'boeuf bourguignon recipe',
   'email Juan Carlos de la Vega',
   'send the budget to 张三',

@@ -21,11 +21,15 @@ export interface Weights extends Network {
  */
 const FOREIGN_ABOVE = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY, 4, 3, 3, 2.5, 2];
 const ENGLISH_BELOW = -3;
+/** So few words, all with capitals, are a person or a place, as in an answer to a question. */
+const LONGEST_NAME = 4;
 /** This many characters are read at each end. */
 const READ = 600;
 /** What follows these is often foreign, and seldom in quotation marks. */
 const ASKS_ABOUT_WORDS =
   /^\s*(?:(?:please|pls|(?:can|could) (?:you|u)) )*(?:translate|summari[sz]e|proofread|explain|what does|what's|what is|how do (?:you|i))\b|\b(?:in|into|to) english\b/i;
+
+const isName = (word: Word) => word.isLatin && (word.isCapitalised || word.isAllCapitals);
 
 /** Adds up the words' votes. The fitting asks for the hidden layer's `activity` too. */
 export function vote({ hidden, output }: Network, rows: readonly number[][], activity?: number[]): number {
@@ -81,6 +85,7 @@ export class Detector {
       return words.some(({ plain }) => plain.length > 1 || /\p{sc=Han}|\p{sc=Hangul}/u.test(plain));
     // English may name things in another script, but does not open in one and go on in it.
     if (!words[0].isLatin && words.filter(({ isLatin }) => !isLatin).length >= words.length / 2) return true;
+    if (words.length <= LONGEST_NAME && words.every(isName)) return false;
     // Whoever names a dish or a place in English says something in English about it.
     const isBare = words.length > 2 && !words.some((word) => this.#isEnglishWord(word));
     const longest = FOREIGN_ABOVE.length - 1;
