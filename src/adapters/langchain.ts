@@ -6,6 +6,7 @@ import { fallbackDefinition, summarizeFallback } from '../routing/fallback.js';
 import { GivenCatalogs } from '../routing/given-catalogs.js';
 import { Indexer, type IndexerOptions } from '../routing/indexer.js';
 import type { ToolSelector } from '../routing/tool-selector.js';
+import { Expansions } from '../search/expansions.js';
 
 const ROLES: Record<string, string> = { human: 'user', ai: 'assistant' };
 
@@ -19,6 +20,7 @@ const plain = (messages: BaseMessage[]) =>
 /** Middleware for `createAgent`: each model call gets the shortlist of the agent's tools. */
 export function routeToolsMiddleware(options: Omit<IndexerOptions, 'indexDir'> = {}) {
   const catalogs = new GivenCatalogs(new Indexer(options));
+  let expansions: Expansions | undefined;
   let selector: ToolSelector | undefined;
 
   const { parameters, ...named } = fallbackDefinition;
@@ -40,7 +42,8 @@ export function routeToolsMiddleware(options: Omit<IndexerOptions, 'indexDir'> =
       const definitions = own
         .filter(({ name }) => name !== FALLBACK_NAME)
         .map(({ name, description, schema }) => ({ name, description, parameters: toJsonSchema(schema) }));
-      selector = await catalogs.selectorFor(definitions);
+      expansions ??= await Expansions.read(options);
+      selector = await catalogs.selectorFor(definitions, expansions);
       const { skills } = await selector.select(plain(request.messages));
       // The original objects, because LangChain refuses replacements.
       const chosen = skills.flatMap(({ name }) => own.find((given) => given.name === name) ?? []);

@@ -45,7 +45,7 @@ const LLM_OPTIONS: (keyof LlmOptions)[] = ['baseURL', 'apiKey', 'model', 'api', 
 /** A message for each option that was surely meant to do something, and does nothing. */
 export function ignoredOptions(options: AgentOptions): string[] {
   return [
-    ...mistypedOptions('createAgent', options, OPTIONS),
+    ...mistypedOptions('createAgent', { ...options, examples: undefined }, OPTIONS),
     ...mistypedOptions('"llm"', options.llm ?? {}, LLM_OPTIONS),
     ...('examples' in options
       ? ['createAgent has no option "examples", so it was ignored. Use "overrides".']

@@ -11,6 +11,7 @@ import type { IndexReport } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
 import type { ConversationStore } from '../store/conversations.js';
 import type { MisrouteStore } from '../store/misroutes.js';
+import type { ProxiedToolStore } from '../store/proxied-tools.js';
 import type { TraceStore } from '../store/traces.js';
 import type { Access } from './access.js';
 import type { AgentOptions } from './options.js';
@@ -30,6 +31,7 @@ export interface Parts {
   llm: Llm;
   teacher: Teacher;
   misroutes: MisrouteStore;
+  proxiedTools: ProxiedToolStore;
   traces: TraceStore;
   conversations: ConversationStore<StoredTurn>;
   redactor: Redactor;

@@ -10,6 +10,7 @@ import { applyOverrides, type Overrides, readOverrides, unmatchedOverrides } fro
 import { withDistinctNames, withRequirementsMet } from '../catalog/reconcile.js';
 import { messageOf } from '../common/errors.js';
 import { toArray } from '../common/json.js';
+import { EXAMPLES_FILE } from '../search/expansions.js';
 import { compileWorkflows } from '../workflow/compile.js';
 import { type AgentOptions, defaultSkills } from './options.js';
 
@@ -33,8 +34,8 @@ export class Sources {
 
   constructor(private readonly options: AgentOptions & Required<Pick<AgentOptions, 'onWarning'>>) {
     this.#paths = options.skills ?? (options.mcp ? [] : defaultSkills());
-    const { indexDir, dataDir, overrides, mcp, onWarning } = options;
-    const excluded = [indexDir, dataDir, overrides, ...toArray(mcp)];
+    const { indexDir, dataDir, overrides, examplesFile, mcp, onWarning } = options;
+    const excluded = [indexDir, dataDir, overrides, examplesFile, EXAMPLES_FILE, ...toArray(mcp)];
     this.#loader = new SkillLoader({ excluded, mayBeEmpty: mcp !== undefined, onWarning });
   }
 

@@ -18,6 +18,7 @@ import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
 import { FeedbackStore } from '../store/feedback.js';
 import { MisrouteStore } from '../store/misroutes.js';
+import { ProxiedToolStore } from '../store/proxied-tools.js';
 import { ResultStore } from '../store/results.js';
 import { TraceStore } from '../store/traces.js';
 import { Access } from './access.js';
@@ -91,8 +92,9 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     requests: new Requests({ database, traces, redactor, timeZone, approvals }),
     llm: new Llm(llmOptions(options), redactor, closing.signal),
     misroutes: new MisrouteStore(database),
+    proxiedTools: new ProxiedToolStore(database),
     conversations: new ConversationStore(database),
-    reload: () => sources.reload((catalog) => router.indexer.update({ catalog })),
+    reload: () => sources.reload((catalog) => router.indexer.reload({ catalog })),
     async close() {
       closing.abort(new SkillRouterError('closed', 'The agent is closed.'));
       await inFlight.idle();

@@ -5,13 +5,14 @@ import { readSettingsFile } from '../common/data-file.js';
 import { type JsonObject, toArray } from '../common/json.js';
 import { LOG_LEVELS } from '../common/log.js';
 import { objectSchema, Shape } from '../common/shape.js';
+import { EXAMPLES_FILE } from '../search/expansions.js';
 import { remark } from './output.js';
 
 export const CONFIG_FILE = 'skill-router.yaml';
 
 const [text, flag, count] = [{ type: 'string' }, { type: 'boolean' }, { type: 'integer', minimum: 0 }];
 const texts = { type: 'array', items: text };
-const PATHS = { index: text, data: text, overrides: text };
+const PATHS = { index: text, data: text, overrides: text, examplesFile: text };
 const PATH_LISTS = {
   skills: { ...texts, type: ['array', 'string'] },
   mcp: { ...texts, type: ['array', 'string'] },
@@ -25,6 +26,7 @@ const configShape = new Shape<JsonObject>(
     ...{ model: text, multilingualModel: text, embeddingUrl: text },
     ...{ host: text, port: count, allowHost: texts, upstream: text, shadow: flag },
     maxPending: count,
+    languages: { ...texts, type: ['array', 'string'] },
     keys: {
       type: 'object',
       additionalProperties: objectSchema({ env: text, permissions: texts, operator: flag }, ['env']),
@@ -51,7 +53,8 @@ export async function applyConfig(command: Command): Promise<void> {
     return;
   }
   const beside = (path: unknown) => (isAbsolute(String(path)) ? path : join(dirname(file), String(path)));
-  for (const [key, value] of Object.entries((await readSettingsFile(file, configShape)).value)) {
+  const settings = { examplesFile: EXAMPLES_FILE, ...(await readSettingsFile(file, configShape)).value };
+  for (const [key, value] of Object.entries(settings)) {
     if (command.getOptionValueSource(key) === 'cli') continue;
     command.setOptionValueWithSource(
       key,

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { didYouMean } from '../common/text.js';
+import { missingLanguages } from '../quality/expand/needs.js';
 import type { Finding } from '../quality/lint/lint.js';
 import { RULES } from '../quality/lint/rules.js';
-import { firstFew, print } from './output.js';
+import { firstFew, print, remark } from './output.js';
 import { addCommand, type Flags, repeatable, withAgent } from './settings.js';
 
 type LintFlags = Flags & { all?: boolean; skill?: string[]; ignore?: string[] };
@@ -10,6 +11,11 @@ type LintFlags = Flags & { all?: boolean; skill?: string[]; ignore?: string[] };
 /** Up to this many findings, all are shown. */
 const FEW = 30;
 const SHOWN_PER_RULE = 3;
+
+/** It is no finding: acting on it costs money, so it must not fail a build. */
+const suggestion = (count: number) =>
+  `Suggestion: ${count} ${count === 1 ? 'skill has' : 'skills have'} few examples or none. "skill-router reindex --expand" has your LLM write them. ` +
+  'Add --dry-run to see first what that would take.';
 
 function knownRules(rule: string, earlier?: string[]): string[] {
   if (RULES.includes(rule)) return repeatable(rule, earlier);
@@ -32,6 +38,12 @@ export function addLint(program: Command): void {
           ({ skill, rule }) => (wanted?.includes(skill) ?? true) && !flags.ignore?.includes(rule),
         );
         print(flags, { findings }, () => describe(findings, flags.all || findings.length <= FEW));
+        const lacking = catalog.skills.filter(
+          (skill) =>
+            (wanted?.includes(skill.name) ?? true) &&
+            missingLanguages(skill, agent.router.indexer.expansions).length > 0,
+        );
+        if (lacking.length > 0) remark(suggestion(lacking.length));
         if (findings.length > 0) process.exitCode = 1;
       }),
     );

@@ -18,6 +18,11 @@ export function write(text: string): void {
   process.stdout.write(printable(text));
 }
 
+const NAMES_SHOWN = 10;
+
+export const someOf = (names: readonly string[]) =>
+  `${names.slice(0, NAMES_SHOWN).join(', ')}${names.length > NAMES_SHOWN ? ', …' : ''}`;
+
 export function firstFew(lines: string[], count: number): string[] {
   return lines.length > count ? [...lines.slice(0, count), `  … and ${lines.length - count} more`] : lines;
 }

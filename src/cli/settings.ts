@@ -5,6 +5,7 @@ import { createAgent } from '../application/wiring.js';
 import { createLog, LOG_LEVELS } from '../common/log.js';
 import { Redactor } from '../common/redact.js';
 import type { RequestOptions } from '../dispatch/contract.js';
+import { EXAMPLES_FILE } from '../search/expansions.js';
 import { applyConfig, CONFIG_FILE } from './config.js';
 import { remark } from './output.js';
 import { showProgress } from './progress.js';
@@ -13,6 +14,7 @@ import { logStrayErrors } from './stray-errors.js';
 /** The options that every command takes, from its command line or the config file. */
 export interface Flags extends Omit<AgentOptions, 'model'> {
   index: string;
+  examplesFile: string;
   data?: string;
   model?: string;
   embeddingUrl?: string;
@@ -61,6 +63,11 @@ export function addCommand(parent: Command, usage: string, description: string):
       repeatable,
     )
     .option('--overrides <file>', 'a YAML file that rewrites, adds examples to, or disables skills')
+    .option(
+      '--examples-file <file>',
+      'the YAML file that reindex --expand writes, by default beside the config',
+      EXAMPLES_FILE,
+    )
     .option('--config <file>', `a YAML file of these options (default: ./${CONFIG_FILE}, if it is there)`)
     .option('--index <dir>', 'where the index is kept', 'index')
     .option('--data <dir>', 'where the database is kept (default: ".skill-router")')

@@ -9,8 +9,7 @@ import { ROUTES, type Route } from './routes.js';
 /** Routes that keep something between requests. The proxy and MCP are loaded when first asked for. */
 export function serviceRoutes(agent: Agent, options: ProxyOptions, metrics: Metrics): Route[] {
   const proxyOf = memoByObject(
-    async ({ router, parts }: Agent) =>
-      new (await import('../proxy/proxy.js')).ToolProxy(router.indexer, parts.log, options),
+    async ({ parts }: Agent) => new (await import('../proxy/proxy.js')).ToolProxy(parts, options),
   );
   const mcpOf = memoByObject(async (caller: Caller) =>
     (await import('../mcp/transports.js')).mcpHandler(agent, caller),
@@ -20,11 +19,12 @@ export function serviceRoutes(agent: Agent, options: ProxyOptions, metrics: Metr
       method: 'ALL',
       path: '/v1/*',
       access: 'proxied',
-      async handle({ context: { req } }) {
+      async handle({ caller, context: { req } }) {
         const { pathname } = new URL(req.url);
         return (await proxyOf(agent)).forward(
           req.raw,
           pathname.slice(pathname.search(/\/v1(\/|$)/) + '/v1'.length),
+          caller.name,
         );
       },
     },

@@ -1,19 +1,19 @@
 import { setTimeout } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import type { Parts } from '../application/parts.js';
 import { FALLBACK_NAME } from '../catalog/skill.js';
 import { messageOf } from '../common/errors.js';
 import { parseExactly, stringifyExactly } from '../common/exact-json.js';
 import { hashOf } from '../common/hash.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
-import type { Log } from '../common/log.js';
 import { readBody } from '../http/body.js';
 import { MIN_CANDIDATES } from '../routing/contract.js';
 import { GivenCatalogs, type GivenTool } from '../routing/given-catalogs.js';
-import type { Indexer } from '../routing/indexer.js';
 import { chatDialect } from './chat-dialect.js';
 import { Cut, functionOf } from './cut.js';
 import type { Dialect } from './dialect.js';
 import { exchange, type Review } from './exchange.js';
+import { ToolRecorder } from './recorder.js';
 import { responsesDialect } from './responses-dialect.js';
 import { ProxyStats } from './stats.js';
 import { relay, sendUpstream } from './upstream.js';
@@ -49,16 +49,17 @@ function readRequest(bytes: Uint8Array): JsonObject {
 export class ToolProxy {
   readonly stats = new ProxyStats();
   readonly #catalogs: GivenCatalogs;
+  readonly #recorder: ToolRecorder;
   readonly #upstream: string;
   /** For `previous_response_id`: what a response was offered, and results that it is owed for calls the client never saw. */
   readonly #byResponse = new LRUCache<string, { offered: string[]; owed: JsonObject[] }>({ max: 10_000 });
 
   constructor(
-    indexer: Indexer,
-    private readonly log: Log,
+    private readonly parts: Parts,
     private readonly options: ProxyOptions,
   ) {
-    this.#catalogs = new GivenCatalogs(indexer);
+    this.#catalogs = new GivenCatalogs(parts.router.indexer);
+    this.#recorder = new ToolRecorder(parts);
     this.#upstream = (options.upstream || process.env.OPENAI_BASE_URL || 'https://api.openai.com/v1').replace(
       /\/+$/,
       '',
@@ -66,7 +67,7 @@ export class ToolProxy {
   }
 
   /** `path` is what follows `/v1`. */
-  async forward(request: Request, path: string): Promise<Response> {
+  async forward(request: Request, path: string, caller: string): Promise<Response> {
     const send: Send = (sent) =>
       sendUpstream(request, this.#upstream + path + new URL(request.url).search, sent);
     const dialect = request.method === 'POST' ? DIALECTS.get(path) : undefined;
@@ -81,9 +82,10 @@ export class ToolProxy {
       dialect,
       body,
       tools,
+      caller,
       hashOf(request.headers.get('authorization') ?? ''),
     ).catch((error: unknown) => {
-      this.log('warn', `The proxy could not route: ${messageOf(error)}`);
+      this.parts.log('warn', `The proxy could not route: ${messageOf(error)}`);
       return 'routing failed';
     });
     if (this.options.shadow) return this.#shadow(await send(bytes), dialect, body, choosing);
@@ -98,6 +100,7 @@ export class ToolProxy {
     dialect: Dialect,
     body: JsonObject,
     tools: GivenTool[],
+    caller: string,
     owner: string,
   ): Promise<Cut | string> {
     if (tools.length <= MIN_CANDIDATES) return 'too few to cut';
@@ -107,7 +110,9 @@ export class ToolProxy {
     const earlier = this.#byResponse.get(String(body.previous_response_id));
     if (body.previous_response_id && !earlier) return 'unknown previous_response_id';
 
-    const selecting = this.#catalogs.selectorFor(tools);
+    const selecting = this.#catalogs.selectorFor(tools, this.parts.router.indexer.expansions, caller);
+    // A fault in the tools is reported below.
+    selecting.then(({ router }) => this.#recorder.record(caller, router.catalog)).catch(() => undefined);
     const waiting = new AbortController();
     const selector = await Promise.race([
       selecting,

@@ -13,6 +13,8 @@ import { Snapshot } from './snapshot.js';
 export interface IndexerOptions {
   /** Where the index is kept between runs. Left out, it lives in memory. */
   indexDir?: string;
+  /** The YAML file that `reindex --expand` writes. @default the copy that `reindex` left in `indexDir`, if any */
+  examplesFile?: string;
   /** The embedding model: a hub name, a folder, or `{baseURL, model, apiKey}` of an endpoint. */
   model?: ModelSource;
   /** The model for all but English requests over an English catalog. It defaults to `model`, if that is set. */
@@ -41,6 +43,7 @@ export class Indexer {
   snapshot = new Snapshot(new Catalog([]), []);
   /** What the last update did. */
   report: IndexReport = { skills: 0, embedded: 0, faults: [] };
+  expansions = new Expansions();
   #examples: Examples = new Map();
   readonly #english: ModelIndex;
   readonly #multilingual: ModelIndex;
@@ -84,15 +87,24 @@ export class Indexer {
     if (typeof this.#english.model.source === 'string') await this.#english.preload();
   }
 
+  /** As `update`, with the examples file read again. A broken one changes nothing. */
+  async reload(change: { catalog?: Catalog; examples?: Examples } = {}): Promise<IndexReport> {
+    return this.update({ ...change, expansions: await Expansions.read(this.options) });
+  }
+
   /** Replaces the catalog, its added examples, or both. */
-  update(change: { catalog?: Catalog; examples?: Examples }): Promise<IndexReport> {
+  update(change: { catalog?: Catalog; examples?: Examples; expansions?: Expansions }): Promise<IndexReport> {
     return this.#updates.run(async () => {
-      const { catalog = this.snapshot.catalog, examples = this.#examples } = change;
+      const {
+        catalog = this.snapshot.catalog,
+        examples = this.#examples,
+        expansions = this.expansions,
+      } = change;
       this.#examples = examples;
+      this.expansions = expansions;
       const { indexDir, onWarning } = this.options;
-      const expansions = indexDir ? await Expansions.read(indexDir) : undefined;
       const documents = catalog.skills.map((skill) =>
-        this.#documentOf(skill, [...(expansions?.of(skill) ?? []), ...(examples.get(skill.name) ?? [])]),
+        this.#documentOf(skill, [...expansions.of(skill), ...(examples.get(skill.name) ?? [])]),
       );
       const next = new Snapshot(catalog, documents);
       const embeddedBefore = this.#embedded();

@@ -9,6 +9,7 @@ import { messageOf, SkillRouterError } from '../common/errors.js';
 import { hashOf } from '../common/hash.js';
 import { mistypedOptions } from '../common/mistyped.js';
 import { didYouMean } from '../common/text.js';
+import { EXAMPLES_FILE } from '../search/expansions.js';
 import { MIN_CANDIDATES, type RouteRequest, type RouteResult, routeRequest } from './contract.js';
 import { fallbackDefinition } from './fallback.js';
 import { type Examples, Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
@@ -31,6 +32,7 @@ const LONGEST_KEY = 500;
 
 export const INDEXER_OPTIONS: Record<keyof IndexerOptions, boolean> = {
   indexDir: true,
+  examplesFile: true,
   model: true,
   multilingualModel: true,
   waitForModel: true,
@@ -137,12 +139,15 @@ export class Router {
   async update(skills: RouterOptions['skills'], examples?: Examples): Promise<IndexReport> {
     const { options } = this.indexer;
     const onWarning = warnerOf(options);
-    this.#loader ??= new SkillLoader({ excluded: [options.indexDir], onWarning });
+    this.#loader ??= new SkillLoader({
+      excluded: [options.indexDir, options.examplesFile, EXAMPLES_FILE],
+      onWarning,
+    });
     return this.#loader.load(skills, ({ entries, faults }) => {
       const catalog = new Catalog(withRequirementsMet(withDistinctNames(entries, faults), faults), faults);
       for (const message of [...faults.map(describeFault), ...unusedExamples(catalog, examples)])
         onWarning(message);
-      return this.indexer.update({ catalog, examples });
+      return this.indexer.reload({ catalog, examples });
     });
   }
 
@@ -173,7 +178,7 @@ export function openRouter(
   load: () => Promise<Catalog>,
   { examples, ...options }: Omit<RouterOptions, 'skills'>,
 ): Promise<Router> {
-  return start(options, async ({ indexer }) => indexer.update({ catalog: await load(), examples }));
+  return start(options, async ({ indexer }) => indexer.reload({ catalog: await load(), examples }));
 }
 
 async function start(options: IndexerOptions, fill: (router: Router) => Promise<unknown>): Promise<Router> {

@@ -1,9 +1,8 @@
 import { createApp } from 'skill-router';
 import { expect, it } from 'vitest';
 import { OFFICE } from '../support/catalogs.js';
-import { folder, writeFiles } from '../support/files.js';
+import { folder } from '../support/files.js';
 import { command, eventually, names, openAgent, post, startService } from '../support/product.js';
-import { scriptedLlm } from '../support/stand-ins.js';
 
 const jargon = { query: 'ship the purple folder to Ann' };
 
@@ -38,17 +37,4 @@ it('has a running service take up what the command teaches', async () => {
     expect(names((await service.post('/route', jargon)).body)[0]).toBe('set_alarm'),
   );
   expect((await command(['teach', '--list'], { cwd })).stdout).toContain(jargon.query);
-});
-
-it('has the LLM write examples once for each content of a skill that has none', async () => {
-  const { env, requests } = await scriptedLlm('```json\n["wake me at six", "ship the purple folder"]\n```');
-  const others = OFFICE.slice(0, 4).map((skill) => ({ ...skill, examples: [skill.description] }));
-  const cwd = folder({ 'skills/tools.json': [...others, { name: 'zz' }] });
-  for (const _ of [1, 2]) expect((await command(['reindex', '--expand'], { cwd, env })).code).toBe(0);
-  expect(requests).toHaveLength(1);
-  expect(names(JSON.parse((await command(['route', jargon.query, '--json'], { cwd })).stdout))[0]).toBe('zz');
-
-  writeFiles(cwd, { 'skills/tools.json': [...others, { name: 'zz', description: 'Sets an alarm.' }] });
-  await command(['reindex', '--expand'], { cwd, env });
-  expect(requests).toHaveLength(2);
 });
