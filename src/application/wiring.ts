@@ -44,6 +44,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   );
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
   const feedback = new FeedbackStore(database);
+  const proxiedTools = new ProxiedToolStore(database);
   const lessons = await feedback.list().catch((error: unknown) => {
     onWarning(`Routing without the taught examples for now. ${messageOf(error)}`);
     return [];
@@ -92,13 +93,14 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     requests: new Requests({ database, traces, redactor, timeZone, approvals }),
     llm: new Llm(llmOptions(options), redactor, closing.signal),
     misroutes: new MisrouteStore(database),
-    proxiedTools: new ProxiedToolStore(database),
+    proxiedTools,
     conversations: new ConversationStore(database),
     reload: () => sources.reload((catalog) => router.indexer.reload({ catalog })),
     async close() {
       closing.abort(new SkillRouterError('closed', 'The agent is closed.'));
       await inFlight.idle();
       await Promise.all([router.close(), sources.close(), teacher.close(), traces.flush(), claims.close()]);
+      await proxiedTools.flush();
       await database.close();
     },
   });

@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import type { Parts } from '../application/parts.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { messageOf } from '../common/errors.js';
-import { Queue } from '../common/queue.js';
 import { outlineOf } from '../quality/expand/outline.js';
 
 /** A list that is still in use is recorded again this often, so that it is not the one to be dropped. */
@@ -12,24 +11,17 @@ const MAX_WAITING = 16;
 /** Records the tools that the proxy routes. No request waits for it, or fails with it. */
 export class ToolRecorder {
   readonly #recordedAt = new WeakMap<Catalog, number>();
-  readonly #writes = new Queue();
 
-  constructor(private readonly parts: Pick<Parts, 'proxiedTools' | 'inFlight' | 'closing' | 'log'>) {}
+  constructor(private readonly parts: Pick<Parts, 'proxiedTools' | 'closing' | 'log'>) {}
 
   record(caller: string, catalog: Catalog): void {
-    const { proxiedTools, inFlight, closing, log } = this.parts;
+    const { proxiedTools, closing, log } = this.parts;
     const isDue = Date.now() - (this.#recordedAt.get(catalog) ?? 0) > AGAIN_AFTER_MS;
     // What is passed over now is recorded with a later request.
-    if (!isDue || this.#writes.length >= MAX_WAITING || closing.aborted) return;
+    if (!isDue || proxiedTools.waiting >= MAX_WAITING || closing.aborted) return;
     this.#recordedAt.set(catalog, Date.now());
-    const write = async () => {
-      await setImmediate();
-      await proxiedTools.add(caller, catalog.skills.map(outlineOf));
-    };
-    void inFlight.add(
-      this.#writes
-        .run(write)
-        .catch((error: unknown) => log('warn', `The proxy could not record its tools: ${messageOf(error)}`)),
-    );
+    setImmediate()
+      .then(() => proxiedTools.add(caller, catalog.skills.map(outlineOf)))
+      .catch((error: unknown) => log('warn', `The proxy could not record its tools: ${messageOf(error)}`));
   }
 }

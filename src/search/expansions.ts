@@ -53,6 +53,8 @@ export const entryName = (name: string, caller?: string) =>
 export const descriptionMark = ({ description = '' }: Skill) =>
   hashOf(clip(description, DESCRIPTION_READ).replace(/\s+/g, ' ').trim()).slice(0, 8);
 
+export const lineMark = (example: string) => hashOf(example).slice(0, 4);
+
 /** The languages whose examples were written for another description than the skill has now. */
 function staleLanguages(entry: ExamplesEntry | null | undefined, skill: Skill): string[] {
   return Object.entries(entry?.written ?? {})

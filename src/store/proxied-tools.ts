@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { FALLBACK_NAME, type Skill } from '../catalog/skill.js';
+import { Queue } from '../common/queue.js';
 import type { Database } from './database.js';
 import { stateOf } from './state.js';
 
@@ -19,15 +20,27 @@ function withinLimits(tools: readonly Skill[]): Skill[] {
 
 /** The definitions that the proxy has routed, for `reindex --expand`. */
 export class ProxiedToolStore {
+  readonly #writes = new Queue();
+
   constructor(private readonly database: Database) {}
+
+  get waiting(): number {
+    return this.#writes.length;
+  }
 
   /** A tool replaces the caller's earlier one of that name. */
   async add(caller: string, tools: readonly Skill[]): Promise<void> {
     const latest = withinLimits(tools);
     const names = new Set(latest.map(({ name }) => name));
-    await stateOf(this.database, { ...ROW, caller }).update<Skill[]>(KEY, (earlier = []) =>
-      withinLimits([...latest, ...earlier.filter(({ name }) => !names.has(name))]),
+    await this.#writes.run(() =>
+      stateOf(this.database, { ...ROW, caller }).update<Skill[]>(KEY, (earlier = []) =>
+        withinLimits([...latest, ...earlier.filter(({ name }) => !names.has(name))]),
+      ),
     );
+  }
+
+  flush(): Promise<void> {
+    return this.#writes.idle();
   }
 
   async list(): Promise<{ caller: string; tools: Skill[] }[]> {

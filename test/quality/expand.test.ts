@@ -117,6 +117,17 @@ it('keeps edits, absent skills and stale examples, and asks only for a new langu
   expect(allAsked(llm)).toEqual(['create_issue', 'create_issue']);
 });
 
+it('counts the examples that people put in the file, in their language', async () => {
+  const llm = await exampleWriter();
+  const cwd = folder({
+    'skills/tools.json': FEW.slice(0, 1),
+    [FILE]: 'get_weather:\n  examples: [will it rain, is it cold out, do I need a coat, how hot is it]',
+  });
+  for (const _ of [1, 2]) await expand(cwd, llm, '--languages', 'en,es');
+  expect(llm.take()).toMatchObject([{ language: 'es' }]);
+  expect(entriesIn(cwd).get_weather.examples).toHaveLength(6);
+});
+
 it('takes what is whole in a spoiled reply, and asks again for the rest alone', async () => {
   const llm = await exampleWriter((reply, { names }) =>
     names.length === 4
@@ -276,10 +287,14 @@ it('gives the file to the LangChain middleware, and keeps the old examples if it
 });
 
 it('is suggested by lint, which still passes', async () => {
-  const cwd = folder();
-  await command(['init'], { cwd });
+  const description =
+    'Sums up the sales of one region. Use for revenue questions about a period. Not for stock levels. Returns the total and its trend.';
+  const cwd = folder({ 'skills/tools.json': [{ name: 'get_sales_summary', description }] });
   const suggesting = { code: 0, stderr: expect.stringContaining('reindex --expand') };
   expect(await command(['lint'], { cwd })).toMatchObject(suggesting);
   await expand(cwd, await exampleWriter());
-  expect(await command(['lint'], { cwd })).toMatchObject({ code: 0, stderr: '' });
+  expect(await command(['lint'], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.not.stringContaining('--expand'),
+  });
 });

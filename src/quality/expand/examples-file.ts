@@ -4,9 +4,14 @@ import type { Document, YAMLMap, YAMLSeq } from 'yaml';
 import type { Skill } from '../../catalog/skill.js';
 import { yaml } from '../../common/data-file.js';
 import { readText, replaceFile } from '../../common/files.js';
-import { hashOf } from '../../common/hash.js';
 import { Queue } from '../../common/queue.js';
-import { descriptionMark, entryName, readExamplesFile } from '../../search/expansions.js';
+import {
+  descriptionMark,
+  type ExamplesEntry,
+  entryName,
+  lineMark,
+  readExamplesFile,
+} from '../../search/expansions.js';
 
 const HEADER = `# Requests that lead to each skill, written by "skill-router reindex --expand". Commit this file.
 # Edit, add or delete examples as you like. "written" records what the LLM wrote, and for which description.
@@ -22,8 +27,6 @@ export interface Addition {
   writtenIn?: string;
   examples: readonly string[];
 }
-
-const lineMark = (example: string) => hashOf(example).slice(0, 4);
 
 /** Adds to the examples file, and leaves all else in it as its readers left it. */
 export class ExamplesFile {
@@ -58,7 +61,7 @@ export class ExamplesFile {
   async #parse(text: string): Promise<Document> {
     // This refuses a broken file.
     await readExamplesFile(this.path);
-    return yaml().parseDocument(text.replace(/\r\n?/g, '\n'));
+    return yaml().parseDocument(text.replace(/\r\n?/g, '\n'), { merge: true });
   }
 }
 
@@ -76,11 +79,13 @@ function put(document: Document, { skill, caller, language: asked, writtenIn, ex
   const root = document.contents as YAMLMap;
   root.flow = false;
   const entry = childOf<YAMLMap>(document, root, entryName(skill.name, caller), {});
-  const list = childOf<YAMLSeq>(document, entry, 'examples', []);
-  const written = childOf<YAMLMap>(document, entry, 'written', {});
+  // What came by a merge key would be hidden by keys of the entry's own.
+  const merged: ExamplesEntry = entry.toJS(document);
+  const list = childOf<YAMLSeq>(document, entry, 'examples', merged.examples ?? []);
+  const written = childOf<YAMLMap>(document, entry, 'written', merged.written ?? {});
 
   const language = written.has(asked) ? asked : (writtenIn ?? asked);
-  const earlier = String(written.get(language)).split(' ').slice(1);
+  const earlier = String(written.get(language)).split(/\s+/).slice(1);
   // A comment above the first line is parsed as the list's.
   const isTouched = (item: unknown, at: number) =>
     !isScalar(item) ||

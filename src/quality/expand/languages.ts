@@ -4,20 +4,20 @@ import { isEnglish } from '../../search/language.js';
 /** BCP 47's code for a language that is not known. Asking for it means that of the description. */
 export const UNKNOWN_LANGUAGE = 'und';
 
-const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
 const BY_SCRIPT = Object.entries({
   ja: /[\p{sc=Hiragana}\p{sc=Katakana}]/u,
   ko: /\p{sc=Hangul}/u,
   zh: /\p{sc=Han}/u,
 });
 
-export const languageName = (code: string) => NAMES.of(code) ?? code;
+export const languageName = (code: string) =>
+  new Intl.DisplayNames('en', { type: 'language', fallback: 'none' }).of(code);
 
 /** The usual spelling of a language's code, if it is one. */
 export function languageCode(given: string): string | undefined {
   try {
     const [code] = Intl.getCanonicalLocales(given.replaceAll('_', '-'));
-    return NAMES.of(code) && code !== UNKNOWN_LANGUAGE ? code : undefined;
+    return languageName(code) && code !== UNKNOWN_LANGUAGE ? code : undefined;
   } catch {
     return undefined;
   }

@@ -3,10 +3,13 @@ import { toolName } from '../../catalog/tool-name.js';
 import { clip } from '../../common/text.js';
 import { DESCRIPTION_READ } from '../../search/expansions.js';
 import type { Batch } from './batches.js';
-import { languageName, UNKNOWN_LANGUAGE } from './languages.js';
+import { languageCode, languageName, UNKNOWN_LANGUAGE } from './languages.js';
 import { argumentsOf } from './outline.js';
 
 const RIVAL_LENGTH = 200;
+
+/** A language in the file may have been typed by hand. */
+const nameOf = (language: string) => (languageCode(language) && languageName(language)) || language;
 
 const few = (texts?: readonly string[]) =>
   texts?.length ? texts.slice(0, 4).map((text) => clip(text, 200)) : undefined;
@@ -33,7 +36,7 @@ export function promptFor({ skills, rivals }: Batch, language: string): string {
 
 The tools are easily confused. Each request must fit its own tool, and no other under "tools" or "others", so bring out what sets that tool apart. Write nothing for "others". Use concrete details, never placeholders or a tool's name, and do not repeat what a tool already has.
 
-Write in ${isOwn ? "the language of each tool's description" : `${languageName(language)}, whatever the language of the descriptions`}, as a native speaker would type.
+Write in ${isOwn ? "the language of each tool's description" : `${nameOf(language)}, whatever the language of the descriptions`}, as a native speaker would type.
 
 Reply with one JSON object and nothing else: {"<tool name>": {"${isOwn ? '<ISO 639-1 code of the language>' : language}": ["<request>", ...]}, ...}
 
