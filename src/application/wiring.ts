@@ -18,6 +18,7 @@ import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
 import { FeedbackStore } from '../store/feedback.js';
 import { MisrouteStore } from '../store/misroutes.js';
+import { ProxiedToolStore } from '../store/proxied-tools.js';
 import { ResultStore } from '../store/results.js';
 import { TraceStore } from '../store/traces.js';
 import { Access } from './access.js';
@@ -43,6 +44,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   );
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
   const feedback = new FeedbackStore(database);
+  const proxiedTools = new ProxiedToolStore(database);
   const lessons = await feedback.list().catch((error: unknown) => {
     onWarning(`Routing without the taught examples for now. ${messageOf(error)}`);
     return [];
@@ -91,12 +93,14 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     requests: new Requests({ database, traces, redactor, timeZone, approvals }),
     llm: new Llm(llmOptions(options), redactor, closing.signal),
     misroutes: new MisrouteStore(database),
+    proxiedTools,
     conversations: new ConversationStore(database),
-    reload: () => sources.reload((catalog) => router.indexer.update({ catalog })),
+    reload: () => sources.reload((catalog) => router.indexer.reload({ catalog })),
     async close() {
       closing.abort(new SkillRouterError('closed', 'The agent is closed.'));
       await inFlight.idle();
       await Promise.all([router.close(), sources.close(), teacher.close(), traces.flush(), claims.close()]);
+      await proxiedTools.flush();
       await database.close();
     },
   });
