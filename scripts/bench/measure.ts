@@ -8,8 +8,8 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { cacheDirectory } from '../../src/common/user-cache.js';
 import { CacheCheck } from '../../src/embedding/cache-check.js';
-import { locateModel } from '../../src/embedding/model-files.js';
 import { PUBLISHED_ENGLISH_MODEL } from '../../src/embedding/hub-model.js';
+import { locateModel } from '../../src/embedding/model-files.js';
 
 export const CLI = resolve('dist/cli.js');
 /** The yardstick is the model as published, which the product does not download by default. */

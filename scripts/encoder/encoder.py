@@ -10,7 +10,9 @@ BASES = {
 }
 MAX_TOKENS = 128
 # Texts of like length are run together, up to about this many tokens, so that little is spent on padding.
-TOKENS_PER_PASS = 768
+TOKENS_PER_PASS = 300
+# Where the processor has it, it is several times as fast. Elsewhere it is emulated, and far slower.
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Encoder:
@@ -56,7 +58,7 @@ class Encoder:
         return self.encode([[text] for text in texts])[0]
 
     def _pool(self, ids: list[list[int]], spans: list[list[tuple[int, int]]]) -> torch.Tensor:
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             hidden = self.model(**self.tokenizer.pad({"input_ids": ids}, return_tensors="pt")).last_hidden_state
         most = max(map(len, spans))
         bounds = torch.tensor([own + [(0, 1)] * (most - len(own)) for own in spans])

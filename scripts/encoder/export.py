@@ -8,6 +8,8 @@ import torch
 from encoder import BASES, Encoder
 from safetensors.torch import save_file
 
+# The share of each weight's change that is kept. The rest mostly fits the voice of the training data.
+KEPT = {"english": 0.75, "multilingual": 0.8}
 # The tests hold the router's int8 graphs to PyTorch's vectors for these.
 REFERENCE_TEXTS = {
     "english": ["customer says she got charged twice", "create refund: Refunds a payment, in part or in full."],
@@ -18,14 +20,13 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("which", choices=BASES)
 parser.add_argument("tuned", help="the folder that train.py wrote")
 parser.add_argument("output", type=Path)
-parser.add_argument("--keep", type=float, default=1, help="the share of the tuning to keep")
 settings = parser.parse_args()
 
 encoder = Encoder(settings.tuned)
 base = Encoder(*BASES[settings.which]).model.state_dict()
 with torch.no_grad():
     for name, parameter in encoder.model.named_parameters():
-        parameter.lerp_(base[name], 1 - settings.keep)
+        parameter.lerp_(base[name], 1 - KEPT[settings.which])
 
 encoder.model.save_pretrained(settings.output)
 encoder.tokenizer.save_pretrained(settings.output)

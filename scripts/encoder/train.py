@@ -10,6 +10,7 @@ from encoder import BASES, Encoder
 from examples import Sampler, read_operations, read_small_talk, summary_of, varied_summary_of
 
 RATES = {"english": 1.5e-4, "multilingual": 2e-4}
+STEPS = {"english": 1000, "multilingual": 700}
 OPERATIONS_PER_STEP = 64
 SMALL_TALK_PER_STEP = 4
 # The share of English messages that have several tasks.
@@ -25,11 +26,14 @@ def read_settings() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("which", choices=BASES)
     parser.add_argument("output", help="the folder to save the tuned model in")
-    parser.add_argument("--steps", type=int, default=1000)
+    parser.add_argument("--steps", type=int)
     parser.add_argument("--rate", type=float, help="the highest learning rate")
     parser.add_argument("--data", nargs="+", help="train on these files alone, named without .jsonl")
     parser.add_argument("--random-batches", action="store_true", help="no hard negatives")
-    return parser.parse_args()
+    settings = parser.parse_args()
+    settings.steps = settings.steps or STEPS[settings.which]
+    settings.rate = settings.rate or RATES[settings.which]
+    return settings
 
 
 def main() -> None:
@@ -44,7 +48,7 @@ def main() -> None:
     is_english = torch.tensor([operation.description.isascii() for operation in operations])
 
     parameters = [parameter for parameter in encoder.model.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(parameters, settings.rate or RATES[settings.which], weight_decay=0, fused=True)
+    optimiser = torch.optim.AdamW(parameters, settings.rate, weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.05 * settings.steps), 1 - step / settings.steps)
     )

@@ -65,8 +65,8 @@ function fitConfidence(materials: Material[], rankers: Rankers, model: string): 
   const judgeOf = (view: View) => (isOwn(view.model) ? view.model : 'other');
   const viewsOf = (observations: Observation[]) =>
     observations
-      .filter(({ followUp, alone }) => !followUp && (model === 'keywords' || judgeOf(alone) === model))
-      .map(({ alone }) => alone);
+      .flatMap(({ alone, followUp }) => (followUp ? (followUp.isMeant ? [followUp.view] : []) : [alone]))
+      .filter((view) => model === 'keywords' || judgeOf(view) === model);
   const fitting = materials
     .flatMap(({ asGiven, varied, taught }) => [asGiven, varied, taught].map(viewsOf))
     .filter((views) => views.length > 0);

@@ -53,7 +53,9 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
   const english = (trials: Trial[]) => trials.filter(({ query }) => isEnglish(query));
   const affordable = (trials: Trial[]) => (inEnglish && !isSmall ? english(trials) : trials);
   const talk = SMALL_TALK.map((query) => ({ query, expected: [] }));
-  const questions = all.filter((other) => !isTeam(other)).flatMap(({ noTool }) => noTool);
+  // Every set borrows half of a public set's requests that need no tool. The other half is left to score that set on.
+  const half = (cases: Case[], which: number) => cases.filter((_, at) => at % 2 === which);
+  const questions = all.filter((other) => !isTeam(other)).flatMap(({ noTool }) => half(noTool, 0));
   const idle = affordable([...sample(questions, 60, random), ...talk]);
   const elsewhere = all
     .filter((other) => familyOf(other) !== familyOf(set))
@@ -72,7 +74,7 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
   };
   const [asGiven, noTool, small, long, conversations, ownIdle, ownOffTopic] = await run(set.skills, [
     set.cases,
-    set.noTool,
+    isTeam(set) ? set.noTool : half(set.noTool, 1),
     some().map(narrowed),
     inEnglish && isSmall
       ? english(some().slice(0, 20)).map((trial) => narrowedOrNot(padded(trial, random)))

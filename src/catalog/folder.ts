@@ -28,7 +28,7 @@ export interface FoundFile {
 const NOT_ENTERED =
   /^(_.*|node_modules|site-packages|\.(git|hg|svn|jj|venv|tox|skill-router|cache|history|trash.*|next|nuxt|turbo|yarn|npm|pnpm-store|terraform|worktrees|\w+_cache))$/i;
 const NOT_READ =
-  /^[_.]|\.(d|test|spec)\.|^(package|package-lock|tsconfig)\.json$|^(pnpm-lock|skill-router)\.yaml$/i;
+  /^[_.]|\.(d|test|spec)\.|^(package|package-lock|tsconfig)\.json$|^(pnpm-lock|skill-router(\.examples)?)\.yaml$/i;
 const PLUGIN_MARK = /^\.\w+-plugin$/;
 
 const isCandidate = (name: string) =>

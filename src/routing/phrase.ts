@@ -9,8 +9,8 @@ export interface Clause {
 /** A text that skills are ranked against. Each of its clauses may be a task of its own. */
 export interface Phrase extends Clause {
   clauses: Clause[];
-  /** When this is a request joined to an earlier turn: the texts whose vectors stand in for its own. */
-  earlier?: { topic: Phrase; request: Phrase; question?: Phrase };
+  /** When this is a request joined to an earlier turn: the exchange, which the encoder reads as one text. */
+  exchange?: { topic: string; reply: string; isQuestion: boolean; request: Phrase };
 }
 
 /** What the encoder reads in one pass, in bytes, which bound the tokens of English and Chinese alike. */
@@ -25,7 +25,7 @@ const READ_LENGTH = 8000;
 const SENTENCE_LENGTH = 400;
 const SENTENCES_AT_EACH_END = 3;
 
-export const SENTENCE_END = /(?<=[.!?;]["')]?\s)|(?<=[。！？；\n])/;
+const SENTENCE_END = /(?<=[.!?;]["')]?\s)|(?<=[。！？；\n])/;
 const CONNECTIVE =
   /(?=\b(?:and|as well as|after that|afterwards|additionally|along with|followed by)\b)|(?<=,\s)(?=(?:then|also|plus|next|finally)\b)|(?=然后|接着|顺便|另外|并且|以及|同时|そして|それから|그리고)|(?<=[，,])(?=并|再|还|也|最后)|(?<=\s)(?=(?:y|e|et|und|и|oraz)\s)/;
 const BOUNDARY = new RegExp(`${SENTENCE_END.source}|${CONNECTIVE.source}`, 'i');

@@ -1,7 +1,7 @@
 import { clip } from '../common/text.js';
 import { termsOf } from '../search/terms.js';
 import { readTurns, type Turn } from './messages.js';
-import { type Phrase, phraseOf, SENTENCE_END } from './phrase.js';
+import { type Phrase, phraseOf } from './phrase.js';
 
 export interface Reading {
   request: Phrase;
@@ -26,6 +26,8 @@ const CALLS_READ = 8;
 const END_LENGTH = 400;
 const RECENT_MESSAGES = 40;
 const REPLY_LENGTH = 300;
+/** An offer or a question comes at the end of a reply. */
+const REPLY_ENDING = 200;
 /** A turn with this many terms has a subject of its own, however it opens. */
 const TERMS_OF_A_TOPIC = 8;
 
@@ -69,12 +71,9 @@ function contextOf(request: Phrase, turns: Turn[]): Context | undefined {
     terms: [...topic.terms, ...termsOf(aside), ...request.terms],
   };
   const wasAsked = isAsking(turns.at(-1));
-  // "Yes please" means whatever was just offered.
-  const question = wasAsked
-    ? phraseOf(reply.slice(-REPLY_LENGTH).split(SENTENCE_END).at(-1) ?? '')
-    : undefined;
+  const exchange = { topic: clip(topic.text, END_LENGTH), reply: reply.slice(-REPLY_ENDING), isQuestion: wasAsked, request };
   return {
-    withRequest: { ...joined, clauses: [joined], earlier: { topic, request, question } },
+    withRequest: { ...joined, clauses: [joined], exchange },
     wasAsked,
     signsOff: SIGNING_OFF.test(request.text),
     leansBack: CONTINUING.test(request.text),

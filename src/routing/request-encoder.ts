@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { memoByObject } from '../common/memo.js';
+import { clip } from '../common/text.js';
 import type { Embedder, RequestEmbedding } from '../embedding/embedder.js';
 import { meanDirection } from '../embedding/vector-math.js';
 import { isEnglish } from '../search/language.js';
@@ -9,11 +10,12 @@ import type { Pool } from './pool.js';
 import type { Meaning } from './ranking/evidence.js';
 import type { Snapshot } from './snapshot.js';
 
-/** A conversation's last turn is the next one's context, and requests repeat. Each takes up to 50 kB a pass. */
-const REMEMBERED_REQUESTS = 300;
+/** A request is read alone and then with its history, and requests repeat. Each pass takes up to 50 kB. */
+const REMEMBERED_PASSES = 300;
+const FOLLOW_UP_LENGTH = 400;
 
 const cacheOf = memoByObject(
-  (_: Embedder) => new LRUCache<string, Promise<RequestEmbedding>>({ max: REMEMBERED_REQUESTS }),
+  (_: Embedder) => new LRUCache<string, Promise<RequestEmbedding>>({ max: REMEMBERED_PASSES }),
 );
 
 /** A phrase's vectors and the pool's, in the model for its language. */
@@ -23,27 +25,33 @@ export async function encodeIn(
   pool: Pool,
   phrase: Phrase,
 ): Promise<Meaning> {
-  const { topic, request = phrase, question } = phrase.earlier ?? {};
-  const inEnglish = isEnglish(request.text) && (!topic || isEnglish(topic.text));
+  const { exchange } = phrase;
+  const inEnglish = (exchange ? [exchange.topic, exchange.request.text] : [phrase.text]).every(isEnglish);
   const { model, embedder, index } = await indexer.vectors(snapshot, inEnglish);
-  const embed = (turn?: Phrase) => (turn?.text ? embedPhrase(embedder, turn) : undefined);
-  const [own, ...before] = await Promise.all([embedPhrase(embedder, request), embed(topic), embed(question)]);
-  const turns = [own, ...before].filter((turn) => turn !== undefined);
-  const joined = phrase.earlier && joinedEmbedding(turns);
   return {
     model,
     search: pool.searchIn(index),
-    embedding: joined ? { ...joined, parts: [joined.whole] } : own,
-    ...(joined && { turns: { request: own.whole, question: before[1]?.whole } }),
+    ...(exchange ? await embedExchange(embedder, exchange) : { embedding: await embedPhrase(embedder, phrase) }),
     crossesLanguages: inEnglish !== snapshot.isEnglish,
   };
 }
 
-function joinedEmbedding(pieces: RequestEmbedding[]): RequestEmbedding {
+/** Read in one pass, "delete it" takes on the meaning of what came before. */
+async function embedExchange(
+  embedder: Embedder,
+  { topic, reply, isQuestion, request }: NonNullable<Phrase['exchange']>,
+): Promise<Pick<Meaning, 'embedding' | 'turns'>> {
+  const texts = [topic, reply, clip(request.text, FOLLOW_UP_LENGTH)].filter(Boolean);
+  const [alone, { whole, parts, words }] = await Promise.all([
+    embedPhrase(embedder, request),
+    embedParts(embedder, texts),
+  ]);
   return {
-    whole: meanDirection(pieces.map(({ whole }) => whole)),
-    parts: pieces.flatMap(({ parts }) => parts),
-    words: pieces.flatMap(({ words = [] }) => words),
+    embedding: { whole, parts: [whole], words },
+    turns: {
+      request: meanDirection([parts[parts.length - 1], alone.whole]),
+      question: isQuestion && reply ? parts[parts.length - 2] : undefined,
+    },
   };
 }
 
@@ -63,14 +71,20 @@ function passesOf({ clauses }: Phrase): string[][] {
   return passes;
 }
 
-function embedPhrase(embedder: Embedder, phrase: Phrase): Promise<RequestEmbedding> {
-  const cache = cacheOf(embedder);
-  const embedding =
-    cache.get(phrase.text) ??
-    Promise.all(passesOf(phrase).map((parts) => embedder.embedRequest(parts))).then((pieces) =>
-      pieces.length > 1 ? joinedEmbedding(pieces) : pieces[0],
-    );
-  cache.set(phrase.text, embedding);
-  embedding.catch(() => cache.delete(phrase.text));
+async function embedPhrase(embedder: Embedder, phrase: Phrase): Promise<RequestEmbedding> {
+  const passes = await Promise.all(passesOf(phrase).map((parts) => embedParts(embedder, parts)));
+  if (passes.length === 1) return passes[0];
+  return {
+    whole: meanDirection(passes.map(({ whole }) => whole)),
+    parts: passes.flatMap(({ parts }) => parts),
+    words: passes.flatMap(({ words = [] }) => words),
+  };
+}
+
+function embedParts(embedder: Embedder, parts: string[]): Promise<RequestEmbedding> {
+  const [cache, key] = [cacheOf(embedder), parts.join('\0')];
+  const embedding = cache.get(key) ?? embedder.embedRequest(parts);
+  cache.set(key, embedding);
+  embedding.catch(() => cache.delete(key));
   return embedding;
 }

@@ -29,7 +29,7 @@ export function explain({ position, source, isNamed }: Ranked): Explanation {
     clause: phrase.clauses[order(byClause)[0]].text.trim(),
     nearestExample,
     notFor: exclusion,
-    ...(phrase.earlier !== undefined && { fromHistory: true }),
+    ...(phrase.exchange !== undefined && { fromHistory: true }),
     ...named,
   };
 }

@@ -50,6 +50,7 @@ export function fitFacts(
     similarity: expected(byMeaning?.similarity),
     bestSimilarity: facts.bestSimilarity ?? 0,
     clauseSimilarity: expected(byMeaning && bestOf(byMeaning.byClause)),
+    isJoined: facts.isJoined ?? 0,
     crossesLanguages: facts.crossesLanguages ?? 0,
     nearestPassage: expected(byMeaning?.nearest),
     wordSimilarity: expected(byMeaning?.wordSimilarity),
