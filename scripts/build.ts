@@ -5,7 +5,7 @@ import { type BuildOptions, build } from 'esbuild';
 const common: BuildOptions = {
   bundle: true,
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   format: 'esm',
   outdir: 'dist',
 };

@@ -33,7 +33,7 @@ export async function routeTools<Tools extends ToolSet>(
       messages,
     }: {
       messages: ModelMessage[];
-    }): Promise<{ activeTools: (keyof typeof tools)[] }> {
+    }): Promise<{ activeTools: (keyof typeof tools & string)[] }> {
       const { skills } = await selector.select(messages);
       return { activeTools: [...Object.keys(given).filter(isBuiltIn), ...skills.map(({ name }) => name)] };
     },

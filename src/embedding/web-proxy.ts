@@ -33,7 +33,7 @@ export const fetchThroughProxy: Fetch = async (url, init) => {
   const dispatcher = new undici.Agent({
     factory(origin) {
       const proxy = proxyFor(new URL(origin));
-      return proxy ? new undici.ProxyAgent(proxy) : new undici.Pool(origin);
+      return proxy ? new undici.ProxyAgent({ uri: proxy, proxyTunnel: true }) : new undici.Pool(origin);
     },
   });
   return undici.fetch(url, { ...init, dispatcher });

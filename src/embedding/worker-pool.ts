@@ -109,7 +109,7 @@ export class WorkerPool {
     });
 
     let failure = new Error('the encoder stopped');
-    worker.on('error', (error) => {
+    worker.on('error', (error: Error) => {
       failure = error;
     });
     worker.on('exit', () => {

@@ -141,7 +141,7 @@ export class KeywordIndex {
 
 function firstAtLeast(sorted: Uint32Array, value: number, start: number, end: number): number {
   let low = start;
-  for (let high = end; low < high; ) {
+  for (let high = end; low < high;) {
     const middle = (low + high) >> 1;
     if (sorted[middle] < value) low = middle + 1;
     else high = middle;

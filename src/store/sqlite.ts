@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { drizzle } from 'drizzle-orm/sqlite-proxy';
 import { migrate } from 'drizzle-orm/sqlite-proxy/migrator';
@@ -7,7 +8,6 @@ import { LRUCache } from 'lru-cache';
 import { messageOf } from '../common/errors.js';
 import { packagePath } from '../common/package.js';
 import type { Connection } from './database.js';
-import { openDriver, type SqliteDriver, type Statement } from './sqlite-driver.js';
 import * as tables from './sqlite-schema.js';
 
 const MIGRATION_ATTEMPTS = 10;
@@ -27,7 +27,7 @@ async function whenUnlocked<T>(work: () => T): Promise<T> {
   }
 }
 
-function runAtomically(driver: SqliteDriver, statements: string[]): void {
+function runAtomically(driver: DatabaseSync, statements: string[]): void {
   if (statements.length === 0) return;
   driver.exec('begin immediate');
   try {
@@ -46,8 +46,11 @@ export async function openSqlite(file: string): Promise<Connection> {
   await writeFile(file, '', { flag: 'wx', mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EEXIST') throw error;
   });
-  const driver = openDriver(file);
-  const statements = new LRUCache<string, Statement>({ max: 100, memoMethod: (sql) => driver.prepare(sql) });
+  const driver = new DatabaseSync(file, { timeout: 0 });
+  const statements = new LRUCache<string, StatementSync>({
+    max: 100,
+    memoMethod: (sql) => driver.prepare(sql),
+  });
   const db = drizzle((sql, values, method) =>
     whenUnlocked(() => {
       const statement = statements.memo(sql);

@@ -121,7 +121,7 @@ it('cuts a long result at a line’s end, and pages through all of it', async ()
   const { summary, ref } = await agent.dispatch({ name: 'long' });
   expect(summary).toMatch(/🙂\n… \[/);
   let read = '';
-  for (let offset = 0; offset !== undefined; ) {
+  for (let offset = 0; offset !== undefined;) {
     const page = await agent.dispatch({ name: 'read_more_of_result', arguments: { ref, offset } });
     expect(page.summary.length).toBeLessThanOrEqual(500);
     read += page.debug.data.text;

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { request as send } from 'node:http';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { createApp } from 'skill-router';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { folder } from '../support/files.js';
 import { eventually, openAgent, post, startService } from '../support/product.js';
-import { openSqlite } from '../support/sqlite.mjs';
 import { chunk, standIn } from '../support/stand-ins.js';
 
 const FILES = {
@@ -81,7 +81,7 @@ it('answers while SQLite is locked, and makes the write when it is not', async (
   const { request } = createApp(await openAgent({ dataDir, skills: [{ name: 'pay', run: () => 'paid' }] }));
   await request('/approvals');
   // On the service's own thread, so a wait that blocked could only end in failure.
-  const shell = openSqlite(join(dataDir, 'store.db'));
+  const shell = new DatabaseSync(join(dataDir, 'store.db'));
   onTestFinished(() => shell.close());
   shell.exec('begin immediate');
   const paying = post(request, '/dispatch', { name: 'pay' });

@@ -52,7 +52,7 @@ describe.each(stores())('on %s', (_, newStore) => {
     it.each(Object.keys(FAULTS))('makes each write once if any one operation %s', async (fault) => {
       const { agent, ran } = await setUp();
       let count = 0;
-      for (let seen = 0; seen >= count; ) {
+      for (let seen = 0; seen >= count;) {
         [count, seen] = [count + 1, 0];
         interceptOperations((operate) => (++seen < count ? operate() : FAULTS[fault](operate, seen - count)));
         await send(agent, kind, String(count)).catch(({ code }) => expect(code).toBe('store_unavailable'));

@@ -1,8 +1,8 @@
 // Requests that write, and a way to break each operation on the store, in the database drivers themselves.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { StatementSync } from 'node:sqlite';
 import pg from 'pg';
-import { openSqlite } from './sqlite.mjs';
 
 let intercept;
 
@@ -15,10 +15,10 @@ export function interceptOperations(handler) {
 const through = (sql, operate) =>
   intercept && !/"(feedback|traces)"/.test(sql) ? intercept(operate, sql) : operate();
 
-const statements = Object.getPrototypeOf(openSqlite(':memory:').prepare('select 1'));
+const statements = StatementSync.prototype;
 for (const [name, method] of Object.entries({ all: statements.all, run: statements.run })) {
   statements[name] = function (...values) {
-    return through(this.source ?? this.sourceSQL, () => method.apply(this, values));
+    return through(this.sourceSQL, () => method.apply(this, values));
   };
 }
 const { query } = pg.Pool.prototype;

@@ -1,7 +1,7 @@
 // Runs an MCP server, and stops it and all that it started once our input closes: that is, however our parent ends.
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { exactLines } from '../../common/exact-stream.js';
 import { exactMessage } from './exact-results.js';
 
