@@ -5,7 +5,7 @@ import { isEveryday, readSets } from './bench/sets.js';
 import { fit, fitRanker } from './ranker/fit.js';
 import { score } from './ranker/score.js';
 import { isTeam, readTeams } from './ranker/teams.js';
-import { type Material, prepare } from './ranker/trials.js';
+import { leaveOut, type Material, prepare } from './ranker/trials.js';
 
 /** What `--ablate` takes from the linear part, whose fit is the same every time, one group at a time. */
 const PARTS = {
@@ -38,7 +38,7 @@ for (const set of sets) {
 
 const table: Record<string, Record<string, number>> = {};
 for (const family of new Set(materials.map((material) => material.family))) {
-  const others = materials.filter((material) => material.family !== family);
+  const others = leaveOut(materials, family);
   const weights = fit(others);
   const ablated = Object.entries(values.ablate ? PARTS : {}).map(
     ([part, leftOut]) =>

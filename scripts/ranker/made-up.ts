@@ -45,7 +45,7 @@ export const PADDING = lines(`
 
 export const FOLLOW_UPS = {
   english: lines(`
-    yes | yes please | ok, go ahead | do it | sure | again | try again | the second one | that one | same for Berlin
+    yes | yes please | ok, go ahead | do it | sure | again | try again | number two | that one | same for Berlin
     and Lisbon? | what about next week? | how about the other one | no, the earlier one | make it five instead
     for Maria | tomorrow | in euros | only the last three | now the same for March | the first is finished | 42`),
   chinese: lines(`

@@ -11,11 +11,12 @@ import { type Context, readRequest } from '../../src/routing/reading.js';
 import { encodeIn } from '../../src/routing/request-encoder.js';
 import { MAX_CANDIDATES } from '../../src/routing/shortlist.js';
 import type { SkillDocument } from '../../src/search/document.js';
-import { isEnglish } from '../../src/search/language.js';
 
 /** A case, and the conditions that it is put under. */
 export interface Trial extends Omit<Case, 'id'> {
   allow?: string[];
+  /** The family of the set that it was borrowed from, with which it is left out. */
+  borrowedFrom?: string;
   /** `followup` says that it leans on its history. */
   kind?: string;
 }
@@ -30,7 +31,7 @@ export interface View {
   inEnglish: boolean;
 }
 
-export interface Observation {
+export interface Observation extends Pick<Trial, 'borrowedFrom'> {
   expected: string[];
   alone: View;
   followUp?: { context: Context; view: View; isMeant: boolean };
@@ -60,7 +61,7 @@ export async function observe(
       documents: pool.documents,
       vector,
       model: meaning.model,
-      inEnglish: isEnglish(phrase.text),
+      inEnglish: meaning.inEnglish,
     };
   }
 
@@ -69,6 +70,7 @@ export async function observe(
     const alone = await viewOf(request, trial);
     return {
       expected: trial.expected,
+      borrowedFrom: trial.borrowedFrom,
       alone,
       followUp: context && {
         context,

@@ -39,7 +39,11 @@ const SMALL_CATALOG = 500;
 export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Material> {
   const random = seeded(set.cases.length);
   const names = set.skills.map(({ name }) => name);
-  const familyOf = ({ skills }: LabelledSet) => skills.map(({ name }) => name).join();
+  // Half of the teams at a time, so that the other half still stands for everyday requests.
+  const familyOf = (one: LabelledSet) =>
+    isTeam(one) ? `teams ${all.indexOf(one) % 2}` : one.skills.map(({ name }) => name).join();
+  const borrowed = (one: LabelledSet, cases: Case[]) =>
+    cases.map((given) => ({ ...given, borrowedFrom: familyOf(one) }));
   const single = set.cases.filter(({ history }) => !history?.length);
   const some = () => sample(single, VARIATIONS, random);
   const narrowed = (trial: Trial): Trial => ({
@@ -53,15 +57,14 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
   const english = (trials: Trial[]) => trials.filter(({ query }) => isEnglish(query));
   const affordable = (trials: Trial[]) => (inEnglish && !isSmall ? english(trials) : trials);
   const talk = SMALL_TALK.map((query) => ({ query, expected: [] }));
-  // Every set borrows half of a public set's requests that need no tool. The other half is left to score that set on.
-  const half = (cases: Case[], which: number) => cases.filter((_, at) => at % 2 === which);
-  const questions = all.filter((other) => !isTeam(other)).flatMap(({ noTool }) => half(noTool, 0));
+  const questions = all.filter((other) => !isTeam(other)).flatMap((other) => borrowed(other, other.noTool));
   const idle = affordable([...sample(questions, 60, random), ...talk]);
   const elsewhere = all
     .filter((other) => familyOf(other) !== familyOf(set))
-    .flatMap(({ cases }) => sample(cases, 12, random));
-  const without = ({ query, expected }: Case) => ({
+    .flatMap((other) => borrowed(other, sample(other.cases, 12, random)));
+  const without = ({ query, expected, borrowedFrom }: Trial) => ({
     query,
+    borrowedFrom,
     expected: [],
     allow: sample(names, 14, random).filter((name) => !expected.includes(name)),
   });
@@ -74,7 +77,7 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
   };
   const [asGiven, noTool, small, long, conversations, ownIdle, ownOffTopic] = await run(set.skills, [
     set.cases,
-    isTeam(set) ? set.noTool : half(set.noTool, 1),
+    set.noTool,
     some().map(narrowed),
     inEnglish && isSmall
       ? english(some().slice(0, 20)).map((trial) => narrowedOrNot(padded(trial, random)))
@@ -104,8 +107,7 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
       : [];
   return {
     name: set.name,
-    // Half of the teams at a time, so that the other half still stands for everyday requests.
-    family: isTeam(set) ? `teams ${all.indexOf(set) % 2}` : familyOf(set),
+    family: familyOf(set),
     asGiven,
     varied: [...small, ...long, ...untuned],
     taught,
@@ -114,6 +116,18 @@ export async function prepare(set: LabelledSet, all: LabelledSet[]): Promise<Mat
     noTool,
     offTopic: [...ownOffTopic, ...untunedOffTopic, ...taughtOffTopic],
   };
+}
+
+/** All that owes nothing to a family of sets. */
+export function leaveOut(materials: Material[], family: string): Material[] {
+  const isKept = ({ borrowedFrom }: Observation) => borrowedFrom !== family;
+  return materials
+    .filter((material) => material.family !== family)
+    .map((material) => ({
+      ...material,
+      idle: material.idle.filter(isKept),
+      offTopic: material.offTopic.filter(isKept),
+    }));
 }
 
 function padded(trial: Trial, random: Random): Trial {

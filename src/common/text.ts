@@ -26,3 +26,9 @@ export function didYouMean(given: string, known: readonly string[]): string {
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 4);
 }
+
+/** At most `limit` UTF-16 units, from both ends: a long message has its request at one of them. */
+export function bothEnds(text: string, limit: number): string {
+  const half = Math.floor((limit - 1) / 2);
+  return text.length <= limit ? text : `${text.slice(0, half)} ${text.slice(-half)}`.toWellFormed();
+}

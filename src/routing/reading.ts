@@ -1,4 +1,4 @@
-import { clip } from '../common/text.js';
+import { bothEnds, clip } from '../common/text.js';
 import { termsOf } from '../search/terms.js';
 import { readTurns, type Turn } from './messages.js';
 import { type Phrase, phraseOf } from './phrase.js';
@@ -71,7 +71,12 @@ function contextOf(request: Phrase, turns: Turn[]): Context | undefined {
     terms: [...topic.terms, ...termsOf(aside), ...request.terms],
   };
   const wasAsked = isAsking(turns.at(-1));
-  const exchange = { topic: clip(topic.text, END_LENGTH), reply: reply.slice(-REPLY_ENDING), isQuestion: wasAsked, request };
+  const exchange = {
+    topic: bothEnds(topic.text, END_LENGTH),
+    reply: reply.slice(-REPLY_ENDING),
+    isQuestion: wasAsked,
+    request,
+  };
   return {
     withRequest: { ...joined, clauses: [joined], exchange },
     wasAsked,

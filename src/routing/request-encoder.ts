@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { memoByObject } from '../common/memo.js';
-import { clip } from '../common/text.js';
+import { bothEnds } from '../common/text.js';
 import type { Embedder, RequestEmbedding } from '../embedding/embedder.js';
 import { meanDirection } from '../embedding/vector-math.js';
 import { isEnglish } from '../search/language.js';
@@ -31,7 +31,10 @@ export async function encodeIn(
   return {
     model,
     search: pool.searchIn(index),
-    ...(exchange ? await embedExchange(embedder, exchange) : { embedding: await embedPhrase(embedder, phrase) }),
+    ...(exchange
+      ? await embedExchange(embedder, exchange)
+      : { embedding: await embedPhrase(embedder, phrase) }),
+    inEnglish,
     crossesLanguages: inEnglish !== snapshot.isEnglish,
   };
 }
@@ -41,7 +44,7 @@ async function embedExchange(
   embedder: Embedder,
   { topic, reply, isQuestion, request }: NonNullable<Phrase['exchange']>,
 ): Promise<Pick<Meaning, 'embedding' | 'turns'>> {
-  const texts = [topic, reply, clip(request.text, FOLLOW_UP_LENGTH)].filter(Boolean);
+  const texts = [topic, reply, bothEnds(request.text, FOLLOW_UP_LENGTH)].filter(Boolean);
   const [alone, { whole, parts, words }] = await Promise.all([
     embedPhrase(embedder, request),
     embedParts(embedder, texts),

@@ -10,6 +10,8 @@ import { objectSchema, Shape } from '../common/shape.js';
 import { clip } from '../common/text.js';
 import { OldExpansions } from './old-expansions.js';
 
+const PROXY_PREFIX = 'proxy/';
+
 export const EXAMPLES_FILE = 'skill-router.examples.yaml';
 const COPY_IN_INDEX = 'examples.yaml';
 /** This much of a description is shown to the LLM, so only an edit within it makes examples stale. */
@@ -48,7 +50,7 @@ export async function readExamplesFile(file: string): Promise<ExamplesEntries> {
 
 /** A tool that came through the proxy is filed under its caller, whose text must not reach another's routing. */
 export const entryName = (name: string, caller?: string) =>
-  caller === undefined ? name : `proxy/${encodeURIComponent(caller)}/${name}`;
+  caller === undefined ? name : `${PROXY_PREFIX}${encodeURIComponent(caller)}/${name}`;
 
 export const descriptionMark = ({ description = '' }: Skill) =>
   hashOf(clip(description, DESCRIPTION_READ).replace(/\s+/g, ' ').trim()).slice(0, 8);
@@ -100,7 +102,9 @@ export class Expansions {
 
   entriesOf(skill: Skill, caller?: string): ExamplesEntry[] {
     const own = this.entries.get(entryName(skill.name, caller));
-    const shared = caller === undefined ? undefined : this.entries.get(skill.name);
+    // A tool could be named like another caller's entry.
+    const mayShare = caller !== undefined && !skill.name.startsWith(PROXY_PREFIX);
+    const shared = mayShare ? this.entries.get(skill.name) : undefined;
     // A client's tool may have no more than its name in common with a skill of ours.
     return [own, staleLanguages(shared, skill).length === 0 && shared].flatMap((entry) => entry || []);
   }

@@ -7,6 +7,7 @@ import { createApp, toolDefinition } from 'skill-router';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { routeToolsMiddleware } from '../../dist/langchain.js';
+import { Expansions } from '../../src/search/expansions.js';
 import { GIT, OFFICE } from '../support/catalogs.js';
 import { exampleOf, exampleWriter } from '../support/example-writer.js';
 import { folder, writeFiles } from '../support/files.js';
@@ -243,6 +244,9 @@ it('reaches a running service, and each caller’s tools in the proxy', async ()
   await eventually(() => expect(service.output.stderr).toMatch(/Reloaded.*Reloaded/s));
   await eventually(async () => expect(await firstOffered('ann-key', rain)).toBe('order_taxi'));
   await eventually(async () => expect(await firstOffered('bob-key', rain)).toBe('get_weather'));
+  const lookalike = { name: 'proxy/ann/order_taxi', description: 'Converts a file to PDF.' };
+  const expansions = await Expansions.read({ examplesFile: join(cwd, FILE) });
+  expect(expansions.of(lookalike, 'bob')).toEqual([]);
 });
 
 it('bounds what is recorded of a caller’s tools, and keeps no choices of theirs', async () => {

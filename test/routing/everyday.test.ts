@@ -59,6 +59,17 @@ it.each([
   expect(names(await router.route({ query }))).toContain('order_taxi');
 });
 
+it.each([
+  ['with numbers in it', filler.toSpliced(50, 0, 'Set alarm 06:30 12/03.').join(' '), 'set_alarm'],
+  [
+    'with no full stop',
+    `${filler.slice(0, 40).join(' ').replaceAll('.', ',')} get me a cab to the station`,
+    'order_taxi',
+  ],
+])('finds a request in a long message %s', async (_, query, skill) => {
+  expect(names(await router.route({ query }))).toContain(skill);
+});
+
 it('takes an MCP tool’s own name for naming it, unless many servers have it', async () => {
   const skills = [...'abcde'].flatMap((server) => [
     { name: `${server}__get_item` },

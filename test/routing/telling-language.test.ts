@@ -57,6 +57,10 @@ it.each([
   '把 report.pdf 发给 John',
   'перезапусти nginx',
   '天气',
+  'git push 失败了',
+  '帮我看看这个报错\nTypeError: cannot read properties of undefined',
+  'Peux-tu ouvrir un ticket pour cette erreur ?\nError: could not connect to the server',
+  'manda la factura al cliente nuevo\nSent from my iPhone',
 ])('gives %s to the multilingual model', async (query) => {
   expect(await usesMultilingual(query)).toBe(true);
 });

@@ -34,7 +34,7 @@ interface Group {
   caller?: string;
 }
 
-/** What there is to ask. Making the plan costs nothing. */
+/** What there is to ask. The LLM is not asked anything yet. */
 export async function planExpansion(router: Router, options: PlanOptions): Promise<Plan> {
   const { catalog } = router;
   const { expansions } = router.indexer;

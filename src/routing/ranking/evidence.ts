@@ -13,6 +13,7 @@ export interface Meaning {
   embedding: RequestEmbedding;
   /** For a request joined to the turns before it: its own vector, and that of the question that it answers. */
   turns?: { request: Float32Array; question?: Float32Array };
+  inEnglish: boolean;
   /** The request is not in the catalog's language, so the words that they share say less. */
   crossesLanguages: boolean;
 }

@@ -28,6 +28,10 @@ const READ = 600;
 /** What follows these is often foreign, and seldom in quotation marks. */
 const ASKS_ABOUT_WORDS =
   /^\s*(?:(?:please|pls|(?:can|could) (?:you|u)) )*(?:translate|summari[sz]e|proofread|explain|what does|what's|what is|how do (?:you|i))\b|\b(?:in|into|to) english\b/i;
+/** A last line like this is a request about the paste above it. Any other may be the paste, or a signature. */
+const POINTS_BACK = /^[^:]*(\?$|\b(this|that|it|these|above|please|pls)\b[^:]*$)/i;
+/** Grammar that shows a sentence to be Chinese, Japanese or Korean, however many English terms it has. */
+const CLOSING_PARTICLE = /(?:[了吗呢吧啊요줘]|一下|怎么办|\p{sc=Hiragana}{2})[\s?？!！。.]{0,4}$/u;
 
 const isName = (word: Word) => word.isLatin && (word.isCapitalised || word.isAllCapitals);
 
@@ -70,13 +74,17 @@ export class Detector {
 
   isEnglish(text: string): boolean {
     const start = text.slice(0, READ);
-    if (!this.#isForeign(wordsOf(start))) return true;
-    if (ASKS_ABOUT_WORDS.test(start)) return true;
     // A request stands before or after whatever was pasted with it.
     const [opening] = start.trimStart().split(/:\s|\n/, 1);
     const end = text.slice(-READ).trimEnd();
-    const closing = end.includes('\n') ? end.slice(end.lastIndexOf('\n')) : '';
-    return [opening, closing].some((part) => part !== start && this.#isPlainlyEnglish(wordsOf(part)));
+    const isForeign =
+      this.#isForeign(wordsOf(start)) ||
+      CLOSING_PARTICLE.test(opening) ||
+      (opening !== start && this.#isPlainlyForeign(wordsOf(opening)));
+    if (!isForeign || ASKS_ABOUT_WORDS.test(start)) return true;
+    const closing = end.slice(end.lastIndexOf('\n') + 1);
+    const requests = [opening, ...(closing !== end && POINTS_BACK.test(closing) ? [closing] : [])];
+    return requests.some((part) => part !== start && this.#isPlainlyEnglish(wordsOf(part)));
   }
 
   #isForeign(words: readonly Word[]): boolean {
@@ -100,6 +108,11 @@ export class Detector {
 
   #isPlainlyEnglish(words: readonly Word[]): boolean {
     return words.length > 1 && this.#odds(words) < ENGLISH_BELOW;
+  }
+
+  #isPlainlyForeign(words: readonly Word[]): boolean {
+    const otherLetters = words.reduce((sum, { isLatin, plain }) => sum + (isLatin ? 0 : plain.length), 0);
+    return Math.max(words.length, otherLetters) > LONGEST_NAME && this.#isForeign(words);
   }
 
   #odds(words: readonly Word[]): number {
