@@ -3,7 +3,9 @@
 import argparse
 import random
 import time
+from pathlib import Path
 
+import checkpoint
 import torch
 import torch.nn.functional as F
 from encoder import BASES, Encoder
@@ -25,7 +27,7 @@ SAME_JOB = 0.72
 def read_settings() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("which", choices=BASES)
-    parser.add_argument("output", help="the folder to save the tuned model in")
+    parser.add_argument("output", type=Path, help="the folder to save the tuned model in")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--rate", type=float, help="the highest learning rate")
     parser.add_argument("--data", nargs="+", help="train on these files alone, named without .jsonl")
@@ -47,10 +49,12 @@ def main() -> None:
     meanings = Encoder(*BASES["english"]).embed([summary_of(operation) for operation in operations])
     is_english = torch.tensor([operation.description.isascii() for operation in operations])
 
+    progress = settings.output / "progress.safetensors"
+    done = checkpoint.restore(encoder.model, progress)
     parameters = [parameter for parameter in encoder.model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(parameters, settings.rate, weight_decay=0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (0.05 * settings.steps), 1 - step / settings.steps)
+        optimiser, lambda step: min((step + 1) / (0.05 * settings.steps), 1 - (done + step) / settings.steps)
     )
     started, losses = time.time(), []
     for step in range(1, settings.steps + 1):
@@ -62,6 +66,9 @@ def main() -> None:
             *([text] for text in chance.sample(small_talk, SMALL_TALK_PER_STEP)),
             *([text for text, _ in message.parts] for message in messages),
         ]
+        # The batches before it are drawn all the same, so that the rest are the ones that were to come.
+        if step <= done:
+            continue
         wholes, parts = encoder.encode(texts)
         first = len(batch) + SMALL_TALK_PER_STEP
         summaries = wholes[: len(batch)]
@@ -91,11 +98,14 @@ def main() -> None:
         optimiser.zero_grad()
         schedule.step()
         losses.append(loss.item())
-        if step % 50 == 0:
-            print(f"step {step}: loss {sum(losses[-50:]) / 50:.3f} after {time.time() - started:.0f} s", flush=True)
+        if step % checkpoint.EVERY == 0:
+            checkpoint.save(encoder.model, step, progress)
+            print(f"step {step}: loss {sum(losses) / len(losses):.3f} after {time.time() - started:.0f} s", flush=True)
+            losses.clear()
 
     encoder.model.save_pretrained(settings.output)
     encoder.tokenizer.save_pretrained(settings.output)
+    progress.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":
