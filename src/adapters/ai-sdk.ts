@@ -4,11 +4,20 @@ import { fallbackDefinition, summarizeFallback } from '../routing/fallback.js';
 import { createRouter, type RouterOptions } from '../routing/router.js';
 import { ToolSelector } from '../routing/tool-selector.js';
 
+type WithFallback<Tools> = Tools & Record<typeof FALLBACK_NAME, Tool<{ request: string }, string>>;
+
+export interface RoutedTools<Tools extends ToolSet> {
+  tools: WithFallback<Tools>;
+  prepareStep(step: {
+    messages: ModelMessage[];
+  }): Promise<{ activeTools: (keyof WithFallback<Tools> & string)[] }>;
+}
+
 /** Gives `tools` and `prepareStep`, to spread into `generateText`, `streamText` or an agent. Make it once, and reuse it. */
 export async function routeTools<Tools extends ToolSet>(
   given: Tools,
   options: Omit<RouterOptions, 'skills'> = {},
-) {
+): Promise<RoutedTools<Tools>> {
   const isBuiltIn = (name: string) => given[name].type === 'provider';
   const definitions = Object.keys(given)
     .filter((name) => !isBuiltIn(name))
@@ -29,11 +38,7 @@ export async function routeTools<Tools extends ToolSet>(
   const tools = { ...given, [FALLBACK_NAME]: fallback };
   return {
     tools,
-    async prepareStep({
-      messages,
-    }: {
-      messages: ModelMessage[];
-    }): Promise<{ activeTools: (keyof typeof tools & string)[] }> {
+    async prepareStep({ messages }) {
       const { skills } = await selector.select(messages);
       return { activeTools: [...Object.keys(given).filter(isBuiltIn), ...skills.map(({ name }) => name)] };
     },
