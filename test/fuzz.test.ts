@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { createAgent, SkillRouterError } from 'skill-router';
 import { afterAll, expect, it } from 'vitest';
 import { loadSkills } from '../src/catalog/load.js';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { basename, dirname, relative } from 'node:path';
-import { AutoModel, AutoTokenizer, env, LogLevel } from '@huggingface/transformers';
+import { basename, dirname } from 'node:path';
+import { AutoConfig, AutoModel, AutoTokenizer, env, LogLevel } from '@huggingface/transformers';
 import { type InferenceSession, Tensor } from 'onnxruntime-common';
 import type { ModelFiles } from './model-files.js';
 import { meanDirection, splitRows } from './vector-math.js';
@@ -28,8 +28,10 @@ export async function loadEncoder({ folder, graph, pooling }: ModelFiles) {
   env.logLevel = LogLevel.ERROR;
   // Sessions are run directly, because the model's wrappers add a tenth to a short pass.
   const sessionOn = async (threads: number): Promise<InferenceSession> => {
-    const model = await AutoModel.from_pretrained(folder, {
-      subfolder: relative(folder, dirname(graph)),
+    const model = await AutoModel.from_pretrained(dirname(graph), {
+      // A generated graph is kept in the cache, apart from the user's folder.
+      config: await AutoConfig.from_pretrained(folder),
+      subfolder: '',
       model_file_name: basename(graph, '.onnx'),
       // "fp32" only means that no suffix is added to the file's name.
       dtype: 'fp32',

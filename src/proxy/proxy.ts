@@ -52,6 +52,8 @@ export class ToolProxy {
   readonly #upstream: string;
   /** For `previous_response_id`: what a response was offered, and results that it is owed for calls the client never saw. */
   readonly #byResponse = new LRUCache<string, { offered: string[]; owed: JsonObject[] }>({ max: 10_000 });
+  /** A stream of several rounds keeps its first id, as clients demand, but the upstream must go on from its last. */
+  readonly #lastRoundOf = new LRUCache<string, string>({ max: 10_000 });
 
   constructor(
     indexer: Indexer,
@@ -72,8 +74,11 @@ export class ToolProxy {
     const dialect = request.method === 'POST' ? DIALECTS.get(path) : undefined;
     if (!dialect) return relay(await send(request.body));
 
-    const bytes = await readBody(request, MAX_BODY_BYTES);
-    const body = readRequest(bytes);
+    const given = await readBody(request, MAX_BODY_BYTES);
+    const body = readRequest(given);
+    const lastRound = this.#lastRoundOf.get(String(body.previous_response_id));
+    if (lastRound) body.previous_response_id = lastRound;
+    const bytes = lastRound ? stringifyExactly(body) : given;
     const tools = toArray(body.tools).flatMap((tool) => functionOf(tool) ?? []);
     if (tools.length === 0) return relay(await send(bytes));
 
@@ -132,12 +137,15 @@ export class ToolProxy {
       before: this.#byResponse.get(String(original.previous_response_id))?.owed,
     });
     let searches = 0;
+    let firstId: string | undefined;
     const ask = () =>
       send(stringifyExactly({ ...body, tools: cut.tools({ withFallback: searches < MAX_SEARCHES }) }));
     this.stats.countRouted(original.tools, cut.tools({ withFallback: true }));
     const note = `routed; ${cut.offered.length - 1} of ${toolCount} tools`;
 
     const review: Review = async (response) => {
+      const id = String(response.id);
+      firstId ??= id;
       const calls = dialect.callsOf(response);
       const results: JsonObject[] = [];
       for (const call of calls)
@@ -146,8 +154,9 @@ export class ToolProxy {
         body = dialect.extend(body, { response, results });
         return ask();
       }
-      if (dialect === responsesDialect)
-        this.#byResponse.set(String(response.id), { offered: cut.offered, owed: results });
+      if (dialect !== responsesDialect) return undefined;
+      this.#byResponse.set(id, { offered: cut.offered, owed: results });
+      if (id !== firstId) this.#lastRoundOf.set(firstId, id);
       return undefined;
     };
     return exchange(await ask(), dialect, review, note);

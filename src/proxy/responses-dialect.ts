@@ -16,6 +16,7 @@ function streamFilter(): StreamFilter {
   const hidden = new Set<unknown>();
   let [round, sequence] = [0, 0];
   let last: JsonObject | undefined;
+  let firstId: unknown;
   let earlier: unknown[] = [];
   let all: unknown[] = [];
   let hasChanged = false;
@@ -51,6 +52,7 @@ function streamFilter(): StreamFilter {
     },
     finishRound() {
       const response = last;
+      firstId ??= response?.id;
       all = [...all, ...visibleIn(response)];
       hidden.clear();
       last = undefined;
@@ -59,7 +61,7 @@ function streamFilter(): StreamFilter {
     },
     ending: (event) =>
       hasChanged
-        ? renumbered({ ...event, response: { ...(event.response as JsonObject), output: all } })
+        ? renumbered({ ...event, response: { ...(event.response as JsonObject), id: firstId, output: all } })
         : event,
   };
 }

@@ -1,5 +1,5 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { toolDefinition } from 'skill-router';
 import { expect, it } from 'vitest';
 import { names, openAgent } from '../support/product.js';

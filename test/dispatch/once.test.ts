@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SkillError, SkillRouterError } from 'skill-router';
 import { expect, it, vi } from 'vitest';
 import { folder } from '../support/files.js';

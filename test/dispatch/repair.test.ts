@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { createAgent } from 'skill-router';
 import { afterAll, expect, it } from 'vitest';
 import { lastingFolder } from '../support/files.js';

@@ -143,7 +143,7 @@ describe('Responses', () => {
   });
 
   it('makes one stream of two', async () => {
-    const { client } = await proxyTo((at, response) =>
+    const { client, sent } = await proxyTo((at, response) =>
       sendEvents(response, [
         { type: 'response.created', response: { ...responseAt(at), output: [] } },
         ...outputs[at].flatMap((item, output_index) => [
@@ -159,7 +159,14 @@ describe('Responses', () => {
     const events = [];
     for await (const event of stream) events.push(event);
     expect(events.map((event) => event.output_index)).toEqual([undefined, 0, 1, 1, undefined]);
-    expect((await stream.finalResponse()).output.map(({ id }) => id)).toEqual(['r', 'track_parcel']);
+    const { id, output } = await stream.finalResponse();
+    expect([id, ...output.map((item) => item.id)]).toEqual(['resp_0', 'r', 'track_parcel']);
+
+    await client.responses.stream({ ...request, previous_response_id: id }).done();
+    expect(sent[2].body).toMatchObject({
+      previous_response_id: 'resp_1',
+      input: [{ call_id: 'general_fallback' }, {}],
+    });
   });
 });
 
