@@ -10,18 +10,12 @@ import { leaveOut, type Material, prepare } from './ranker/trials.js';
 /** What `--ablate` takes from the linear part, whose fit is the same every time, one group at a time. */
 const PARTS = {
   'hidden layer': [],
-  'word vectors': ['wordSimilarity', 'wordShare'],
-  clauses: ['clauseKeywords', 'clauseSimilarity', 'clauseShare', 'clauseCount'],
-  coverage: [
-    'nameCovered',
-    'descriptionCovered',
-    'parametersCovered',
-    'requestCovered',
-    'requestDescribed',
-    'novelty',
-  ],
+  'word vectors': ['wordShare'],
+  clauses: ['clauseKeywords', 'clauseSimilarity', 'clauseShare'],
+  coverage: ['requestCovered', 'requestDescribed'],
   phrases: ['sharedPhrases'],
   typicality: ['typicality'],
+  turns: ['requestSimilarity', 'questionSimilarity'],
 };
 
 const { positionals, values } = parseArgs({

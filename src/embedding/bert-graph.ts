@@ -16,6 +16,17 @@ export interface BertConfig {
 const MULTIPLIED_RANGE = 63;
 const LOOKED_UP_RANGE = 127;
 
+/** A channel that a layer norm scales this many times more than most would take up an int8 input's whole range. */
+const OUTLIER = 3;
+
+/** What to divide each channel by, to bring the outliers among these gains in line. Nothing, if there are none. */
+function dampingFor(gains: Float32Array): Float32Array | undefined {
+  const sizes = gains.map(Math.abs);
+  const median = sizes.toSorted()[sizes.length >> 1];
+  const damping = sizes.map((size) => (size > OUTLIER * median ? size / median : 1));
+  return median > 0 && damping.some((factor) => factor > 1) ? damping : undefined;
+}
+
 /** Rounds a matrix to int8, with a scale for each row. */
 function quantise({ shape: [rows, columns], values }: Weights, range: number, layout: 'rows' | 'transposed') {
   const integers = new Int8Array(values.length);
@@ -49,9 +60,15 @@ export function bertGraph(config: BertConfig, weights: (name: string) => Weights
     return graph.constant(values, shape);
   };
 
-  function dense(input: string, name: string): string {
+  /** The input is divided by `damping`, and the weights make up for it. */
+  function dense(given: string, name: string, damping?: Float32Array): string {
+    const input = damping ? graph.node('Div', [given, graph.constant(damping)]) : given;
+    const matrix = weights(`${name}.weight`);
+    const values = damping
+      ? matrix.values.map((value, at) => value * damping[at % damping.length])
+      : matrix.values;
     const { integers, scales, rows, columns } = quantise(
-      weights(`${name}.weight`),
+      { ...matrix, values },
       MULTIPLIED_RANGE,
       'transposed',
     );
@@ -102,7 +119,10 @@ export function bertGraph(config: BertConfig, weights: (name: string) => Weights
       input,
       `${name}.attention.output`,
     );
-    const widened = graph.node('com.microsoft.Gelu', [dense(attended, `${name}.intermediate.dense`)]);
+    const damping = dampingFor(weights(`${name}.attention.output.LayerNorm.weight`).values);
+    const widened = graph.node('com.microsoft.Gelu', [
+      dense(attended, `${name}.intermediate.dense`, damping),
+    ]);
     return addAndNormalise(dense(widened, `${name}.output.dense`), attended, `${name}.output`);
   }
 

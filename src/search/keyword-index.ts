@@ -27,7 +27,6 @@ export class KeywordIndex {
   readonly #positions: Uint32Array;
   readonly #scores: Float32Array;
   readonly #fields: Uint8Array;
-  readonly #fieldWeights: Float32Array;
   readonly #totals: Float32Array;
 
   constructor(documents: readonly SkillDocument[]) {
@@ -37,7 +36,6 @@ export class KeywordIndex {
     this.#positions = new Uint32Array(ids.length);
     this.#scores = new Float32Array(ids.length);
     this.#fields = new Uint8Array(ids.length);
-    this.#fieldWeights = new Float32Array(documents.length * FIELDS.length);
     this.#totals = new Float32Array(documents.length);
 
     const rarities = counts.map((count) => this.#rarityAt(count));
@@ -48,10 +46,6 @@ export class KeywordIndex {
       this.#scores[slot] =
         (rarities[id] * (SATURATION + 1) * frequencies[at]) / (SATURATION + frequencies[at]);
       this.#fields[slot] = fields[at];
-      for (let field = 0; field < FIELDS.length; field++) {
-        if (fields[at] & (1 << field))
-          this.#fieldWeights[positions[at] * FIELDS.length + field] += rarities[id];
-      }
     });
   }
 
@@ -89,11 +83,6 @@ export class KeywordIndex {
       }
     }
     return matches;
-  }
-
-  /** The summed rarity of a field's terms. */
-  weightOf(position: number, field: Field): number {
-    return this.#fieldWeights[position * FIELDS.length + FIELDS.indexOf(field)];
   }
 
   #rarityAt(count: number): number {

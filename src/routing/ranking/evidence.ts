@@ -2,9 +2,9 @@ import type { RequestEmbedding } from '../../embedding/embedder.js';
 import type { VectorSearch } from '../../search/vector-search.js';
 import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
-import { type Column, order } from './columns.js';
+import type { Column } from './columns.js';
 import { type KeywordSearch, keywordEvidence, searchKeywords } from './keyword-evidence.js';
-import { meaningEvidence, ROUGH_WEIGHTS } from './meaning-evidence.js';
+import { meaningEvidence } from './meaning-evidence.js';
 
 /** A phrase's vectors, and the skills' in the same model. */
 export interface Meaning {
@@ -44,15 +44,7 @@ export function gather(pool: Pool, phrase: Phrase, found: KeywordSearch, meaning
 
   const byKeywords = keywordEvidence(pool, phrase, found, positions);
   const byMeaning = meaning && meaningEvidence(meaning, positions, byKeywords.byClause);
-  const rough = byKeywords.columns.keywords.map(
-    (score, at) =>
-      ROUGH_WEIGHTS.keywords * score + ROUGH_WEIGHTS.similarity * (byMeaning?.similarity[at] ?? 0),
-  );
-  const columns: Record<string, Column> = {
-    ...byKeywords.columns,
-    ...byMeaning?.columns,
-    novelty: byKeywords.novelty(order(rough)),
-  };
+  const columns: Record<string, Column> = { ...byKeywords.columns, ...byMeaning?.columns };
   const facts: Record<string, number> = { ...byKeywords.facts, ...byMeaning?.facts };
   return { phrase, meaning, positions, columns, facts, byKeywords, byMeaning };
 }

@@ -1,14 +1,11 @@
-import type { Field } from '../../search/document.js';
 import { FIELD_BITS } from '../../search/keyword-index.js';
 import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
-import { bestOf, type Column, highest, total } from './columns.js';
+import { bestOf, highest, total } from './columns.js';
 
 /** Added to the best score before dividing by it, so that winning with a weak match counts for little. */
 const DAMPING = 5;
 const NOMINEES_PER_CLAUSE = 6;
-/** A skill is credited with the words that none of this many leaders has explained. */
-const LEADERS = 5;
 const TERMS_READ_FOR_PHRASES = 200;
 
 /** The skills that a request's keywords put forward, and each of its clauses'. */
@@ -31,10 +28,6 @@ export function keywordEvidence(pool: Pool, { terms }: Phrase, search: KeywordSe
   const matches = keywords.matches(distinct, positions);
   const weightIn = (at: number, fields: number) =>
     matches[at].reduce((sum, match) => sum + (match.fields & fields ? match.rarity : 0), 0);
-  const coverageOf = (field: Field) =>
-    positions.map(
-      (position, at) => weightIn(at, FIELD_BITS[field]) / (keywords.weightOf(position, field) + 1),
-    );
   const requestWeight = total(distinct.map((term) => keywords.rarity(term))) || 1;
 
   const following = new Map(terms.map((term) => [term, new Set<string>()]));
@@ -55,9 +48,6 @@ export function keywordEvidence(pool: Pool, { terms }: Phrase, search: KeywordSe
   const columns = {
     keywords: byClause.length > 1 ? scoresFor(search.whole) : byClause[0],
     clauseKeywords: bestOf(byClause),
-    nameCovered: coverageOf('name'),
-    descriptionCovered: coverageOf('description'),
-    parametersCovered: coverageOf('parameters'),
     requestCovered: positions.map((_, at) => weightIn(at, ~0) / requestWeight),
     requestDescribed: positions.map((_, at) => weightIn(at, ~FIELD_BITS.parameters) / requestWeight),
     sharedPhrases: positions.map((position, at) => {
@@ -68,24 +58,11 @@ export function keywordEvidence(pool: Pool, { terms }: Phrase, search: KeywordSe
     }),
   };
 
-  /** How much of the request each skill explains that no skill ahead of it does. */
-  function novelty(places: number[]): Column {
-    const column = positions.map(() => 0);
-    const explained = new Set<string>();
-    places.forEach((at, place) => {
-      for (const { term, rarity } of matches[at]) {
-        if (!explained.has(term)) column[at] += rarity / search.whole.scale;
-        if (place < LEADERS) explained.add(term);
-      }
-    });
-    return column;
-  }
-
   const facts = {
     termCount: Math.log1p(distinct.length),
     clauseCount: Math.log(byClause.length),
     bestKeywords: highest(columns.keywords, 0),
     bestRequestCovered: highest(columns.requestCovered, 0),
   };
-  return { columns, facts, byClause, matches, novelty };
+  return { columns, facts, byClause, matches };
 }

@@ -45,11 +45,9 @@ export function meaningEvidence(
   const columns = {
     similarity: behindBest(similarity),
     clauseSimilarity: bestOf(byClause.map(behindBest)),
-    bestClauseSimilarity: behindBest(bestOf(byClause)),
     requestSimilarity: similarityTo(turns?.request),
     questionSimilarity: similarityTo(turns?.question),
     clauseShare: bestOf(clauseShares).map(logShare(1e-4)),
-    wordSimilarity: behindBest(wordSimilarity),
     wordShare: bestOf(byWord.map((column) => softmax(column, ROUGH_WEIGHTS.similarity))).map(logShare(0.01)),
     nearestPassage: behindBest(nearest),
     exampleCount: skills.map(({ passages }) => Math.log(passages.length)),

@@ -45,7 +45,6 @@ export function fitFacts(
     clauseCount: facts.clauseCount,
     certainty: Math.log(highest(probabilities)),
     keywords: expected(columns.keywords),
-    nameCovered: expected(columns.nameCovered),
     requestCovered: expected(columns.requestCovered),
     similarity: expected(byMeaning?.similarity),
     bestSimilarity: facts.bestSimilarity ?? 0,
