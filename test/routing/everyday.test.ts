@@ -37,6 +37,13 @@ it('takes a yes for whatever was offered', async () => {
   expect(names(await router.route({ query: 'yes please', history })).slice(0, 3)).toContain('order_taxi');
 });
 
+it('reads a long answer with the question, though it sounds like a request', async () => {
+  const history = after('I need to send someone an email', 'What should it say?');
+  const query =
+    'The weather forecast for the city looks bad, so the share price of the company may fall, and my parcel is late';
+  expect(names(await router.route({ query, history }))).toContain('send_email');
+});
+
 it('does not take a question in the middle of a Chinese reply for one that it ends with', async () => {
   const route = async (mark) =>
     router.route({ query: '上海', history: after('查一下天气', `要带伞吗${mark}不用，今天是晴天。`) });

@@ -36,6 +36,8 @@ interface Job {
 
 /** A follow-up less likely than this is not worth a second ranking. */
 const NEGLIGIBLE = 0.03;
+/** What follows a question is at least this likely to answer it, however much it sounds like a request of its own. */
+const AFTER_A_QUESTION = 0.5;
 const MAX_RESPELLED_TERMS = 6;
 /** Added to the probability of each skill that is named outright: enough to lead any that is not. */
 const NAMED_WEIGHT = 1.01;
@@ -90,6 +92,7 @@ export function followUpFacts(
 
 export function followUpShare(alone: Verdict, context: Context, weights: Pick<Weights, 'followUp'>): number {
   const share = sigmoid(logitOf(weights.followUp, followUpFacts(alone, context)));
+  if (context.wasAsked && !context.signsOff) return Math.max(share, AFTER_A_QUESTION);
   return share > NEGLIGIBLE ? share : 0;
 }
 
