@@ -139,7 +139,7 @@ function fitFollowUp(materials: Material[], weights: Judges): Network {
   return train(groups, { inputs, hiddenUnits: 4, steps: 2000, decay: 0.002 });
 }
 
-/** What the router would answer, short of pinning the skills that are named outright. */
+/** What the router would answer, short of pinning named skills, and of reading a long message's asks apart. */
 export function rankingOf({ alone, followUp }: Observation, weights: Judges & Pick<Weights, 'followUp'>) {
   const verdict = verdictOf(alone, weights);
   const share = followUp ? followUpShare(verdict, followUp.context, weights) : 0;

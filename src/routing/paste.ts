@@ -1,9 +1,9 @@
+import { isPoliteRequest } from './asks.js';
+
 /** Prose is read whole up to this length. Past it, the ends and whatever sounds like a request come first. */
 const READ_LENGTH = 8000;
 const SENTENCES_AT_EACH_END = 3;
 
-const REQUESTING =
-  /\b(please|pls|(can|could|would) you|i (need|want|would like)|i'd like|you (must|should|need to)|your (task|job)|make sure)\b|请|帮我|麻烦/i;
 const OPENS_WITH_A_WORD = /^(\p{L}\p{Ll}+ |\p{Lo}{2})/u;
 
 /** Logs, code and tables are thick with digits and symbols. */
@@ -17,7 +17,7 @@ function writtenByHand(sentences: string[]): string[] {
   const prose = sentences.map(isProse);
   return sentences.filter((sentence, at) => {
     const standsApart = at === 0 || at === sentences.length - 1 || (prose[at - 1] && prose[at + 1]);
-    return prose[at] || (standsApart && OPENS_WITH_A_WORD.test(sentence)) || REQUESTING.test(sentence);
+    return prose[at] || (standsApart && OPENS_WITH_A_WORD.test(sentence)) || isPoliteRequest(sentence);
   });
 }
 
@@ -32,7 +32,7 @@ export function withoutPaste(given: string[]): string {
   const written = writtenByHand(all);
   const sentences = distinct(written.length > 0 ? written : all);
   const priorityOf = (sentence: string, at: number) =>
-    Math.min(at, sentences.length - 1 - at) < SENTENCES_AT_EACH_END ? 0 : REQUESTING.test(sentence) ? 1 : 2;
+    Math.min(at, sentences.length - 1 - at) < SENTENCES_AT_EACH_END ? 0 : isPoliteRequest(sentence) ? 1 : 2;
 
   let room = READ_LENGTH;
   return sentences

@@ -1,10 +1,13 @@
 import { bothEnds, clip } from '../common/text.js';
-import { termsOf } from '../search/terms.js';
+import { inWords, termsOf } from '../search/terms.js';
+import { asksIn } from './asks.js';
 import { readTurns, type Turn } from './messages.js';
 import { type Phrase, phraseOf } from './phrase.js';
 
 export interface Reading {
   request: Phrase;
+  /** In a long message that is mostly background: just what it asks for. */
+  asks?: Phrase;
   context?: Context;
   /** Give no weight to a skill's being named, or to the request's being one of its examples. */
   ignoresNames?: boolean;
@@ -23,6 +26,7 @@ export interface Context {
 }
 
 const CALLS_READ = 8;
+const LONG_MESSAGE = 400;
 const END_LENGTH = 400;
 const RECENT_MESSAGES = 40;
 const REPLY_LENGTH = 300;
@@ -45,7 +49,12 @@ export const recentTurns = (history: readonly object[]) => readTurns(history.sli
 
 export function readRequest(query: string, history: readonly object[] = []): Reading {
   const request = phraseOf(query);
-  return { request, context: contextOf(request, recentTurns(history)) };
+  return { request, asks: asksOf(request), context: contextOf(request, recentTurns(history)) };
+}
+
+function asksOf({ text }: Phrase): Phrase | undefined {
+  const asks = text.length > LONG_MESSAGE ? asksIn(text).join('\n') : '';
+  return asks && asks.length < text.length / 2 ? phraseOf(asks) : undefined;
 }
 
 function isAsking(turn?: Turn): boolean {
@@ -64,8 +73,11 @@ function contextOf(request: Phrase, turns: Turn[]): Context | undefined {
   const topic = phraseOf(turns[start].text);
   const reply =
     turns.findLast(({ role, text }, at) => at > start && role === 'assistant' && text)?.text ?? '';
-  const called = turns.slice(start).flatMap((turn) => turn.called);
-  const aside = [clip(reply, REPLY_LENGTH), ...called.slice(-CALLS_READ)].join(' ');
+  const calls = turns
+    .slice(start)
+    .flatMap((turn) => turn.called)
+    .slice(-CALLS_READ);
+  const aside = [clip(reply, REPLY_LENGTH), ...calls].join(' ');
   const joined = {
     text: [topic.text, aside, request.text].join(' '),
     terms: [...topic.terms, ...termsOf(aside), ...request.terms],
@@ -73,7 +85,7 @@ function contextOf(request: Phrase, turns: Turn[]): Context | undefined {
   const wasAsked = isAsking(turns.at(-1));
   const exchange = {
     topic: bothEnds(topic.text, END_LENGTH),
-    reply: reply.slice(-REPLY_ENDING),
+    reply: [...calls.map(inWords), reply].join(' ').trim().slice(-REPLY_ENDING),
     isQuestion: wasAsked,
     request,
   };

@@ -43,12 +43,16 @@ const MAX_RESPELLED_TERMS = 6;
 const NAMED_WEIGHT = 1.01;
 
 /** Ranks the request alone and, as far as it seems to carry on from them, together with the turns before it. */
-export async function rank({ request, context, ignoresNames }: Reading, job: Job): Promise<Ranking> {
+export async function rank({ request, asks, context, ignoresNames }: Reading, job: Job): Promise<Ranking> {
   const { documents } = job.pool;
   if (documents.length === 0) return { ranked: [], confidence: 0 };
   const alone = await judge(respelled(request, job.pool), job);
   const share = context ? followUpShare(alone, context, job.weights) : 0;
-  const readings: [Verdict, number][] = [[alone, 1 - share]];
+  const ownReadings = asks ? [alone, await judge(asks, job)] : [alone];
+  const readings = ownReadings.map((verdict): [Verdict, number] => [
+    verdict,
+    (1 - share) / ownReadings.length,
+  ]);
   if (context && share > 0) readings.push([await judge(context.withRequest, job), share]);
   return blend(documents, readings, ignoresNames ? [] : job.pool.named(request.text));
 }
