@@ -14,8 +14,6 @@ const PARTS = {
   clauses: ['clauseKeywords', 'clauseSimilarity', 'clauseShare'],
   coverage: ['requestCovered', 'requestDescribed'],
   phrases: ['sharedPhrases'],
-  typicality: ['typicality'],
-  turns: ['requestSimilarity', 'questionSimilarity'],
 };
 
 const { positionals, values } = parseArgs({

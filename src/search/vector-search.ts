@@ -9,22 +9,18 @@ export interface SkillVectors {
   exclusions: Float32Array[];
   /** One vector for the skill: its summary, drawn toward its examples. */
   gist: Float32Array;
-  /** Its similarity to the average skill. */
-  typicality: number;
 }
 
 /** With less than this share of the graph in play, most of what it returns would be thrown away. */
 const MIN_GRAPH_SHARE = 0.25;
 /** A skill with examples takes several of the nearest rows, so up to this many times more are fetched. */
 const MAX_ROWS_PER_SKILL = 3;
-const CENTRE_SAMPLE = 1000;
 
 /** Nearest-neighbour search among some skills, known by position, in an index that may hold many more. */
 export class VectorSearch {
   readonly #owners = new Map<number, number[]>();
   readonly #rowsOutsideGraph: number[];
   readonly #graphShare: number;
-  readonly #centre: Float32Array;
   readonly #vectors: SkillVectors[];
 
   constructor(
@@ -41,10 +37,6 @@ export class VectorSearch {
     const graphSize = index.graph?.size ?? 0;
     this.#rowsOutsideGraph = [...this.#owners.keys()].filter((row) => row >= graphSize);
     this.#graphShare = graphSize && (this.#owners.size - this.#rowsOutsideGraph.length) / graphSize;
-
-    const stride = Math.ceil(documents.length / CENTRE_SAMPLE);
-    const sample = documents.filter((_, position) => position % stride === 0);
-    this.#centre = meanDirection(sample.map(({ passages }) => index.vectors[index.rowOf(passages[0].key)]));
     this.#vectors = new Array(documents.length);
   }
 
@@ -93,7 +85,6 @@ export class VectorSearch {
       passages: [summary, ...examples],
       exclusions: ofKind('exclusion'),
       gist,
-      typicality: dot(summary, this.#centre),
     };
   }
 

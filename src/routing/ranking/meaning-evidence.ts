@@ -39,19 +39,13 @@ export function meaningEvidence(
   );
   const wordSimilarity = bestOf(byWord);
 
-  const similarityTo = (vector?: Float32Array) =>
-    vector ? behindBest(skills.map(({ gist }) => dot(gist, vector))) : skills.map(() => 0);
-
   const columns = {
     similarity: behindBest(similarity),
     clauseSimilarity: bestOf(byClause.map(behindBest)),
-    requestSimilarity: similarityTo(turns?.request),
-    questionSimilarity: similarityTo(turns?.question),
     clauseShare: bestOf(clauseShares).map(logShare(1e-4)),
     wordShare: bestOf(byWord.map((column) => softmax(column, ROUGH_WEIGHTS.similarity))).map(logShare(0.01)),
     nearestPassage: behindBest(nearest),
     exampleCount: skills.map(({ passages }) => Math.log(passages.length)),
-    typicality: behindBest(skills.map(({ typicality }) => typicality)),
     excluded: skills.map(({ exclusions }, at) => nearestOf(exclusions, nearest[at]) - nearest[at]),
   };
   const facts = {
