@@ -68,7 +68,8 @@ function fitConfidence(materials: Material[], rankers: Rankers, model: string): 
       .flatMap(({ alone, followUp }) => (followUp ? (followUp.isMeant ? [followUp.view] : []) : [alone]))
       .filter((view) => model === 'keywords' || judgeOf(view) === model);
   const fitting = materials
-    .flatMap(({ asGiven, varied, taught }) => [asGiven, varied, taught].map(viewsOf))
+    // Only one set has examples, and its rounds make up a large share of the requests that do not fit.
+    .flatMap(({ asGiven, varied, taught }) => [asGiven, varied, taught, taught, taught, taught].map(viewsOf))
     .filter((views) => views.length > 0);
   const [idle, offTopic] = [
     viewsOf(materials.flatMap((m) => [...m.idle, ...m.noTool])),
