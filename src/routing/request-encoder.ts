@@ -49,13 +49,10 @@ async function embedExchange(
     embedPhrase(embedder, request),
     embedParts(embedder, texts),
   ]);
-  return {
-    embedding: { whole, parts: [whole], words },
-    turns: {
-      request: meanDirection([parts[parts.length - 1], alone.whole]),
-      question: isQuestion && reply ? parts[parts.length - 2] : undefined,
-    },
-  };
+  const turns = [meanDirection([parts[parts.length - 1], alone.whole])];
+  const question = isQuestion && reply ? parts.at(-2) : undefined;
+  if (question) turns.push(question);
+  return { embedding: { whole, parts: [whole], words }, turns };
 }
 
 /** The clauses' texts, in runs that the encoder can each read whole. */

@@ -11,8 +11,8 @@ export interface Meaning {
   model: string;
   search: VectorSearch;
   embedding: RequestEmbedding;
-  /** For a request joined to the turns before it: its own vector, and that of the question that it answers. */
-  turns?: { request: Float32Array; question?: Float32Array };
+  /** For a request joined to the turns before it: its own vector, then that of any question that it answers. */
+  turns?: Float32Array[];
   inEnglish: boolean;
   /** The request is not in the catalog's language, so the words that they share say less. */
   crossesLanguages: boolean;
@@ -26,8 +26,8 @@ export const nominate = (pool: Pool, phrase: Phrase, count = 0) =>
 
 /** A task that is a small part of a message hardly shows in the vector of the whole. */
 function nearParts({ search, embedding: { parts }, turns }: Meaning): number[] {
-  const vectors = turns ? Object.values(turns) : parts.length > 1 ? parts : [];
-  return vectors.flatMap((vector) => (vector ? search.nearest(vector, NOMINEES.byPart) : []));
+  const vectors = turns ?? (parts.length > 1 ? parts : []);
+  return vectors.flatMap((vector) => search.nearest(vector, NOMINEES.byPart));
 }
 
 /** Finds the candidates for a phrase, and all that speaks for and against each. */
