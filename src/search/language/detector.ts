@@ -76,12 +76,12 @@ export class Detector {
     const start = text.slice(0, READ);
     // A request stands before or after whatever was pasted with it.
     const [opening] = start.trimStart().split(/:\s|\n/, 1);
-    const end = text.slice(-READ).trimEnd();
     const isForeign =
       this.#isForeign(wordsOf(start)) ||
       CLOSING_PARTICLE.test(opening) ||
       (opening !== start && this.#isPlainlyForeign(wordsOf(opening)));
     if (!isForeign || ASKS_ABOUT_WORDS.test(start)) return true;
+    const end = text.slice(-READ).trimEnd();
     const closing = end.slice(end.lastIndexOf('\n') + 1);
     const requests = [opening, ...(closing !== end && POINTS_BACK.test(closing) ? [closing] : [])];
     return requests.some((part) => part !== start && this.#isPlainlyEnglish(wordsOf(part)));
