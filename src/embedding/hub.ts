@@ -54,8 +54,10 @@ async function downloadAt(
       throw new Error(`${url} answered HTTP ${status}`);
     }
 
+    // Locked at once: `fetch` cancels a body that has no reader when its `Response` is garbage-collected.
+    const chunks: AsyncIterable<Uint8Array> = body.values();
     const total = Number(headers.get('content-length'));
-    async function* reportingProgress(chunks: AsyncIterable<Uint8Array>) {
+    async function* reportingProgress() {
       let done = 0;
       for await (const chunk of chunks) {
         watchdog.refresh();
@@ -66,7 +68,7 @@ async function downloadAt(
       }
     }
     await destination.replace(async (temporary) => {
-      await pipeline(reportingProgress(body), createWriteStream(temporary));
+      await pipeline(reportingProgress(), createWriteStream(temporary));
       if (!destination.checksum || destination.checksum === (await checksumOfFile(temporary))) return;
       wrongCopies.set(url, (wrongCopies.get(url) ?? 0) + 1);
       throw wrongCopy;

@@ -40,7 +40,8 @@ export async function sendUpstream(
 export function relay(
   response: Response,
   note?: string,
-  body: ConstructorParameters<typeof Response>[0] = response.body,
+  // Piped, since `fetch` cancels a body that has no reader when its `Response` is garbage-collected.
+  body: ConstructorParameters<typeof Response>[0] = response.body?.pipeThrough(new TransformStream()),
 ): Response {
   const headers = without(response.headers, NOT_RETURNED);
   if (note) headers.set('x-skill-router', note);

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { OFFICE } from '../support/catalogs.js';
+import { collectGarbageOften } from '../support/garbage.js';
 import { ENGLISH, ENGLISH_COMMIT, ENGLISH_FOLDER, useHub } from '../support/hub.js';
 import { names, openRouter } from '../support/product.js';
 import { standIn } from '../support/stand-ins.js';
@@ -55,6 +56,12 @@ it('routes English by meaning on a first run, and downloads nothing', async () =
 it('takes the pinned files from a mirror that has only the main branch', async () => {
   await useHub({ [ENGLISH]: { main: ENGLISH_FOLDER } });
   expect((await route()).degraded).toBeUndefined();
+});
+
+it('loses nothing of a download to the garbage collector', async () => {
+  await useHub();
+  collectGarbageOften();
+  expect((await route({ model: 'acme/tiny' })).degraded).toBeUndefined();
 });
 
 it('takes the revision that the user names, and no other', async () => {

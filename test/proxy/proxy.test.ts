@@ -2,6 +2,7 @@ import OpenAI from 'openai';
 import { createApp, toolDefinition } from 'skill-router';
 import { describe, expect, it, vi } from 'vitest';
 import { lookalikes, OFFICE } from '../support/catalogs.js';
+import { collectGarbage } from '../support/garbage.js';
 import { eventually, openAgent } from '../support/product.js';
 import { calling, chunk, completion, sendEvents, standIn } from '../support/stand-ins.js';
 
@@ -65,6 +66,13 @@ it('keeps our key and the operator’s to ourselves, and passes errors and other
     'slow down',
   ]);
   expect(JSON.stringify(sent)).not.toMatch(/ours|operators/);
+});
+
+it('keeps a body for a client that is slow to read it', async () => {
+  const { request } = await proxyTo(() => ({ data: [] }));
+  const response = await request('/v1/models');
+  await collectGarbage();
+  expect(await response.json()).toEqual({ data: [] });
 });
 
 it('resolves the fallback unseen, and keeps the list for later turns', async () => {
