@@ -2,8 +2,6 @@ import type { Agent } from './application/agent.js';
 import type { AgentOptions } from './application/options.js';
 
 export { type Conversation, type ConversationOptions, createConversation } from './adapters/conversation.js';
-export type { ChatEvent, ChatRequest, ChatResult } from './agent/contract.js';
-export type { LlmOptions } from './agent/llm/llm.js';
 export type { Agent } from './application/agent.js';
 export type { AgentOptions } from './application/options.js';
 export type { SkillSource } from './catalog/load.js';
@@ -17,6 +15,8 @@ export {
 } from './catalog/skill.js';
 export { SkillError } from './catalog/skill-error.js';
 export { type ToolFormat, toolDefinition } from './catalog/tool-definition.js';
+export type { ChatEvent, ChatRequest, ChatResult } from './chat/contract.js';
+export type { LlmOptions } from './chat/llm/llm.js';
 export type { Caller } from './common/caller.js';
 export { type ErrorCode, SkillRouterError } from './common/errors.js';
 export type { CallErrorCode, CallResult, DispatchRequest } from './dispatch/contract.js';
@@ -25,11 +25,11 @@ export type { Embedder, Progress } from './embedding/embedder.js';
 export type { ModelSource } from './embedding/model.js';
 export { type AppOptions, createApp } from './http/app.js';
 export type { ApiKey } from './http/guard.js';
-export type { Feedback } from './quality/teacher.js';
+export type { NewLesson as Feedback } from './quality/teacher.js';
 export type { Candidate, Explanation, RouteRequest, RouteResult } from './routing/contract.js';
 export { createRouter, type Router, type RouterOptions } from './routing/router.js';
 export { type Selection, selectTools } from './routing/select-tools.js';
-export type { Lesson } from './store/feedback.js';
+export type { Lesson } from './store/lessons.js';
 export type { TraceEvent } from './trace/trace.js';
 export type { WorkflowRequest, WorkflowResult } from './workflow/contract.js';
 

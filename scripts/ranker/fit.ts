@@ -115,7 +115,7 @@ function directionBetween(requests: View[][], talk: View[]): Float32Array {
   return meanDirection(differences);
 }
 
-const verdictOf = (view: View, weights: Judges) =>
+const scoresOf = (view: View, weights: Judges) =>
   weigh(view.evidence, view.documents.length, weights, { model: view.model, vector: view.vector });
 
 /** The mixture of the two readings that gives the needed skills the most probability. */
@@ -127,9 +127,9 @@ function fitFollowUp(materials: Material[], weights: Judges): Network {
       // A sign-off needs nothing, so it is best read alone.
       if (expected.length === 0) return view === alone ? 1 : 1e-4;
       const needed = isNeeded(view, view.evidence, expected);
-      return total(verdictOf(view, weights).probabilities.filter((_, at) => needed[at])) + 1e-4;
+      return total(scoresOf(view, weights).probabilities.filter((_, at) => needed[at])) + 1e-4;
     });
-    const facts = followUpFacts(verdictOf(alone, weights), followUp.context);
+    const facts = followUpFacts(scoresOf(alone, weights), followUp.context);
     inputs = Object.keys(facts);
     const slopes = ([logit]: number[]) => [sigmoid(logit) - sigmoid(logit + Math.log(inContext / byItself))];
     return [{ rows: rowOf(facts, inputs), slopes }];
@@ -142,16 +142,16 @@ function fitFollowUp(materials: Material[], weights: Judges): Network {
 
 /** What the router would answer, short of pinning named skills, and of reading a long message's asks apart. */
 export function rankingOf({ alone, followUp }: Observation, weights: Judges & Pick<Weights, 'followUp'>) {
-  const verdict = verdictOf(alone, weights);
-  const share = followUp ? followUpShare(verdict, followUp.context, weights) : 0;
+  const scores = scoresOf(alone, weights);
+  const share = followUp ? followUpShare(scores, followUp.context, weights) : 0;
   return blend(
     alone.documents,
     followUp && share
       ? [
-          [verdict, 1 - share],
-          [verdictOf(followUp.view, weights), share],
+          [scores, 1 - share],
+          [scoresOf(followUp.view, weights), share],
         ]
-      : [[verdict, 1]],
+      : [[scores, 1]],
     [],
   );
 }

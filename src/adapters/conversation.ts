@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { wantedAfter } from '../agent/chat.js';
-import { WriteMemory } from '../agent/write-memory.js';
 import type { Agent } from '../application/agent.js';
 import { type ToolShapes, toolDefinition } from '../catalog/tool-definition.js';
+import { wantedAfter } from '../chat/chat.js';
+import { WriteMemory } from '../chat/write-memory.js';
 import type { Caller } from '../common/caller.js';
 import { hashOf } from '../common/hash.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';

@@ -1,8 +1,8 @@
-import type { ChatParts } from '../agent/chat.js';
-import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../agent/contract.js';
-import type { WriteMemory } from '../agent/write-memory.js';
 import type { Skill } from '../catalog/skill.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
+import type { ChatParts } from '../chat/chat.js';
+import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../chat/contract.js';
+import type { WriteMemory } from '../chat/write-memory.js';
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import { memoByObject } from '../common/memo.js';
@@ -14,16 +14,16 @@ import {
   dispatchRequest,
   type RequestOptions,
 } from '../dispatch/contract.js';
-import type { Scope, Terms } from '../dispatch/scope.js';
+import type { CallPolicy, Scope } from '../dispatch/scope.js';
 import { type Settlement, settle } from '../dispatch/settle.js';
 import type { Case } from '../quality/cases.js';
 import type { Finding } from '../quality/lint/lint.js';
-import type { Feedback } from '../quality/teacher.js';
+import type { NewLesson } from '../quality/teacher.js';
 import type { RouteRequest, RouteResult } from '../routing/contract.js';
 import type { IndexReport } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
 import type { Snapshot } from '../routing/snapshot.js';
-import type { Lesson } from '../store/feedback.js';
+import type { Lesson } from '../store/lessons.js';
 import type { Origin, TraceEvent } from '../trace/trace.js';
 import { checkedWorkflow } from '../workflow/compile.js';
 import { type WorkflowRequest, type WorkflowResult, workflowRequest } from '../workflow/contract.js';
@@ -55,8 +55,8 @@ export class Agent {
     return this.parts.access.skills(caller);
   }
 
-  async dispatch(request: DispatchRequest, caller = this.local, terms?: Terms): Promise<CallResult> {
-    return this.#serve('dispatch', dispatchRequest.check(request), caller, { terms });
+  async dispatch(request: DispatchRequest, caller = this.local, policy?: CallPolicy): Promise<CallResult> {
+    return this.#serve('dispatch', dispatchRequest.check(request), caller, { policy });
   }
 
   /** Runs the calls of one assistant message, as the built-in loop would. */
@@ -138,8 +138,8 @@ export class Agent {
   }
 
   /** Adds an example to a skill, at once and for good. */
-  teach(feedback: Feedback, caller = this.local): Promise<Lesson> {
-    return this.parts.teacher.teach(feedback, caller);
+  teach(lesson: NewLesson, caller = this.local): Promise<Lesson> {
+    return this.parts.teacher.teach(lesson, caller);
   }
 
   lessons(): Promise<Lesson[]> {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { ChatOptions } from '../agent/chat.js';
-import type { LlmOptions } from '../agent/llm/llm.js';
+import type { ChatOptions } from '../chat/chat.js';
+import type { LlmOptions } from '../chat/llm/llm.js';
 import type { LogLevel } from '../common/log.js';
 import { mistypedOptions } from '../common/mistyped.js';
 import { packagePath } from '../common/package.js';

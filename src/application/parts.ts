@@ -1,5 +1,5 @@
-import type { Llm } from '../agent/llm/llm.js';
-import type { StoredTurn } from '../agent/session.js';
+import type { Llm } from '../chat/llm/llm.js';
+import type { StoredTurn } from '../chat/session.js';
 import type { InFlight } from '../common/in-flight.js';
 import type { Log } from '../common/log.js';
 import type { Redactor } from '../common/redact.js';

@@ -1,5 +1,5 @@
-import type { ChatParts } from '../agent/chat.js';
-import type { Reply } from '../agent/llm/protocol.js';
+import type { ChatParts } from '../chat/chat.js';
+import type { Reply } from '../chat/llm/protocol.js';
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import type { Redactor } from '../common/redact.js';

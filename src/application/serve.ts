@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { TurnCalls } from '../agent/calls.js';
-import { type ChatParts, chat } from '../agent/chat.js';
-import { type ChatEvent, chatRequest } from '../agent/contract.js';
-import { chatByPlan } from '../agent/plan.js';
-import type { WriteMemory } from '../agent/write-memory.js';
+import { TurnCalls } from '../chat/calls.js';
+import { type ChatParts, chat } from '../chat/chat.js';
+import { type ChatEvent, chatRequest } from '../chat/contract.js';
+import { chatByPlan } from '../chat/plan.js';
+import type { WriteMemory } from '../chat/write-memory.js';
 import type { Caller } from '../common/caller.js';
 import { isOutage, messageOf, SkillRouterError, withProgress } from '../common/errors.js';
 import { withoutBigInts } from '../common/exact-json.js';
@@ -12,7 +12,7 @@ import type { Checked, RawCall } from '../dispatch/check.js';
 import { isComposite } from '../dispatch/composite.js';
 import { CallFailure, type CallResult, type RequestOptions } from '../dispatch/contract.js';
 import { failed } from '../dispatch/envelope.js';
-import type { Scope, Terms } from '../dispatch/scope.js';
+import type { CallPolicy, Scope } from '../dispatch/scope.js';
 import type { Misroute } from '../store/misroutes.js';
 import type { Origin } from '../trace/trace.js';
 import { checkedWorkflow } from '../workflow/compile.js';
@@ -23,7 +23,7 @@ import type { Parts } from './parts.js';
 export interface Extras {
   /** The call of a plain dispatch. */
   checked?: Checked | CallFailure;
-  terms?: Terms;
+  policy?: CallPolicy;
   memory?: WriteMemory;
   onEvent?: (event: ChatEvent) => void;
   chatParts?: Partial<ChatParts>;
@@ -73,7 +73,7 @@ async function dispatch(parts: Parts, origin: Origin, caller: Caller, extras: Ex
 }
 
 async function traced(parts: Parts, origin: Origin, caller: Caller, extras: Extras) {
-  const scope = { ...(await parts.requests.begin(origin, caller, extras.checked)), ...extras.terms };
+  const scope = { ...(await parts.requests.begin(origin, caller, extras.checked)), ...extras.policy };
   try {
     const result = await run(parts, origin, scope, extras);
     if ('reply' in result)

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
-import { Llm } from '../agent/llm/llm.js';
+import { Llm } from '../chat/llm/llm.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { InFlight } from '../common/in-flight.js';
 import { createLog } from '../common/log.js';
@@ -10,13 +10,13 @@ import type { Outcome } from '../dispatch/contract.js';
 import { Dispatcher } from '../dispatch/dispatcher.js';
 import { readerSkill } from '../dispatch/paging.js';
 import { checkTimeZone, Requests } from '../dispatch/requests.js';
-import { examplesFrom, Teacher } from '../quality/teacher.js';
+import { bySkill, Teacher } from '../quality/teacher.js';
 import { fallbackSkill } from '../routing/fallback.js';
 import { openRouter } from '../routing/router.js';
 import { Claims } from '../store/claims.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
-import { FeedbackStore } from '../store/feedback.js';
+import { LessonStore } from '../store/lessons.js';
 import { MisrouteStore } from '../store/misroutes.js';
 import { ProxiedToolStore } from '../store/proxied-tools.js';
 import { ResultStore } from '../store/results.js';
@@ -43,7 +43,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     retentionDays,
   );
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
-  const feedback = new FeedbackStore(database);
+  const feedback = new LessonStore(database);
   const proxiedTools = new ProxiedToolStore(database);
   const lessons = await feedback.list().catch((error: unknown) => {
     onWarning(`Routing without the taught examples for now. ${messageOf(error)}`);
@@ -58,7 +58,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     });
     return sources.load();
   };
-  const router = await openRouter(load, { ...options, onWarning, examples: examplesFrom(lessons) }).catch(
+  const router = await openRouter(load, { ...options, onWarning, examples: bySkill(lessons) }).catch(
     async (error: unknown) => {
       await Promise.all([sources.close(), database.close()]);
       throw error;

@@ -5,7 +5,7 @@ import { isObject } from '../common/json.js';
 import { readDefinition, type SourcedSkill } from './definition.js';
 import type { CatalogFault } from './faults.js';
 import type { FoundFile } from './folder.js';
-import { isForeign, verdictOnData } from './recognise-data.js';
+import { isForeign, kindOfData } from './recognise-data.js';
 
 export const WORKFLOW = /\.workflow\.ya?ml$/i;
 
@@ -42,18 +42,18 @@ export async function loadDefinitions(file: FoundFile, faults: CatalogFault[]): 
   const items = parseData(text, file.path, note).flatMap((document) => itemsIn(document));
   if (file.setting === 'named' && items.length === 0 && errors.length > 0) throw errors[0];
 
-  const verdict = verdictOnData(
+  const kind = kindOfData(
     items.map(({ value }) => value),
     file,
   );
-  if (verdict === 'tools' || !isForeign(file))
+  if (kind === 'tools' || !isForeign(file))
     for (const error of errors) faults.push(unreadable(error, file.path));
-  if (verdict === 'unsure') {
+  if (kind === 'unsure') {
     const message =
       'It is in no shape of a tool definition, and was left out. If it holds tools, give it as a source.';
     faults.push({ rule: 'file-skipped', place: file.path, message });
   }
-  return verdict === 'tools' ? items.flatMap(({ value, source }) => readTool(value, source, faults)) : [];
+  return kind === 'tools' ? items.flatMap(({ value, source }) => readTool(value, source, faults)) : [];
 }
 
 /** One definition, a list of them, or either under `tools`. */

@@ -7,7 +7,7 @@ import type { CatalogFault } from './faults.js';
 import type { FoundFile } from './folder.js';
 import { unreadable } from './load-data.js';
 import type { ModuleCache } from './module-cache.js';
-import { ModuleRecogniser, mayExportSkill, type Verdict } from './recognise-module.js';
+import { type ModuleKind, ModuleRecogniser, mayExportSkill } from './recognise-module.js';
 
 /** A build tool's settings, such as eslint.config.js. */
 const TOOL_CONFIG = /\.config\.\w+$/i;
@@ -43,21 +43,21 @@ export class ModuleReader {
       return '';
     });
 
-    let verdict: Verdict = 'skill';
-    if (isOwn && !isMeant && !/\b(exports?|defineSkill)\b/.test(text)) verdict = 'unsure';
-    else if (!isOwn && !isMeant) verdict = await this.#verdictOn(real, text);
+    let kind: ModuleKind = 'skill';
+    if (isOwn && !isMeant && !/\b(exports?|defineSkill)\b/.test(text)) kind = 'unsure';
+    else if (!isOwn && !isMeant) kind = await this.#kindOf(real, text);
 
-    if (verdict === 'skill' && setting !== 'hidden') return this.#run(file, text);
-    if (verdict === 'skill') faults.push(hiddenFault(path));
-    if (verdict === 'unsure' && setting !== 'hidden' && !isConfig)
+    if (kind === 'skill' && setting !== 'hidden') return this.#run(file, text);
+    if (kind === 'skill') faults.push(hiddenFault(path));
+    if (kind === 'unsure' && setting !== 'hidden' && !isConfig)
       faults.push({ rule: 'file-skipped', place: path, message: NOT_RUN.unsure });
     return [];
   }
 
-  async #verdictOn(file: string, text: string): Promise<Verdict> {
+  async #kindOf(file: string, text: string): Promise<ModuleKind> {
     const { createJiti } = await import('jiti');
     this.#recogniser ??= new ModuleRecogniser(createJiti(import.meta.url, { fsCache: false }));
-    return this.#recogniser.verdictOn(file, text);
+    return this.#recogniser.kindOf(file, text);
   }
 
   async #run({ path, real }: FoundFile, text: string): Promise<SourcedSkill[]> {

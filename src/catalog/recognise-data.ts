@@ -30,7 +30,7 @@ function hasSchema(value: JsonObject): boolean {
 const isManifest = (value: JsonObject) => MANIFEST_FIELDS.some((field) => field in value);
 
 /** Whether the values in a data file are tool definitions. Much else has a `name`: a plugin, a CI job, a label. */
-export function verdictOnData(values: readonly unknown[], file: FoundFile): 'tools' | 'unsure' | 'other' {
+export function kindOfData(values: readonly unknown[], file: FoundFile): 'tools' | 'unsure' | 'other' {
   if (file.setting === 'named') return 'tools';
   const objects = values.filter(isObject);
   if (objects.some(hasSchema)) return 'tools';

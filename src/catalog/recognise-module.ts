@@ -14,7 +14,7 @@ import {
 } from './syntax.js';
 
 /** What a module's default export is, as far as its text shows. */
-export type Verdict = 'skill' | 'unsure' | 'other';
+export type ModuleKind = 'skill' | 'unsure' | 'other';
 
 type Scope = Declarations & { file: string };
 
@@ -31,10 +31,10 @@ const OPENS_AS_A_SKILL =
 /** False only if the text cannot export a skill. It takes no parse. */
 export const mayExportSkill = (text: string) => EXPORTS_A_VALUE.test(text);
 
-const strongest = (verdicts: Verdict[]): Verdict =>
-  verdicts.includes('skill') ? 'skill' : verdicts.includes('unsure') ? 'unsure' : 'other';
+const strongest = (kinds: ModuleKind[]): ModuleKind =>
+  kinds.includes('skill') ? 'skill' : kinds.includes('unsure') ? 'unsure' : 'other';
 
-function verdictOnFields(fields: string[]): Verdict {
+function kindOfFields(fields: string[]): ModuleKind {
   const has = (field: string) => fields.includes(field);
   const isPlain = fields.every(isDefinitionField);
   if (has('run') && (has('name') || (isPlain && fields.length > 1))) return 'skill';
@@ -52,7 +52,7 @@ export class ModuleRecogniser {
   /** `jiti` must have no cache of compiled files, since a hit would skip the parse. */
   constructor(private readonly jiti: Jiti) {}
 
-  async verdictOn(file: string, text: string): Promise<Verdict> {
+  async kindOf(file: string, text: string): Promise<ModuleKind> {
     const mentionsSkills = /\bdefineSkill\b/.test(text);
     if (!mentionsSkills && !mayExportSkill(text)) return 'other';
     const scope = await this.#scopeOf(file);
@@ -61,10 +61,10 @@ export class ModuleRecogniser {
 
     this.#steps = 0;
     const { exports } = scope;
-    const verdict = exports.has('default')
+    const kind = exports.has('default')
       ? await this.#value(exports.get('default'), scope)
-      : verdictOnFields([...exports.keys()]);
-    if (verdict !== 'other') return verdict;
+      : kindOfFields([...exports.keys()]);
+    if (kind !== 'other') return kind;
     const hasNamedSkill =
       !exports.has('default') && (await this.#any([...exports.values()], scope)) === 'skill';
     // A declared skill under a named export is a mistake in a skill module, which loading reports.
@@ -98,20 +98,20 @@ export class ModuleRecogniser {
       : [binding, scope];
   }
 
-  async #any(bindings: readonly (Binding | null | undefined)[], scope: Scope): Promise<Verdict> {
-    const verdicts: Verdict[] = [];
-    for (const binding of bindings) verdicts.push(await this.#value(binding, scope));
-    return strongest(verdicts);
+  async #any(bindings: readonly (Binding | null | undefined)[], scope: Scope): Promise<ModuleKind> {
+    const kinds: ModuleKind[] = [];
+    for (const binding of bindings) kinds.push(await this.#value(binding, scope));
+    return strongest(kinds);
   }
 
-  async #value(binding: Binding | null | undefined, outer: Scope): Promise<Verdict> {
+  async #value(binding: Binding | null | undefined, outer: Scope): Promise<ModuleKind> {
     const [node, scope] = await this.#resolve(binding, outer);
     if (!node || 'from' in node) return 'unsure';
     // An empty list may be filled later.
     if (node.elements) return node.elements.length > 0 ? this.#any(node.elements, scope) : 'unsure';
     if (node.properties) {
       const spread = node.properties.filter(({ key }) => !key);
-      return strongest([verdictOnFields(await this.#fields(node, scope)), await this.#any(spread, scope)]);
+      return strongest([kindOfFields(await this.#fields(node, scope)), await this.#any(spread, scope)]);
     }
     if (node.type === 'CallExpression') return this.#call(node, scope);
     if (node.type === 'ConditionalExpression') return this.#any([node.consequent, node.alternate], scope);
@@ -127,14 +127,14 @@ export class ModuleRecogniser {
     return fields;
   }
 
-  async #instance({ callee }: Node, scope: Scope): Promise<Verdict> {
+  async #instance({ callee }: Node, scope: Scope): Promise<ModuleKind> {
     const [made] = await this.#resolve(callee, scope);
     if (!made || 'from' in made) return made ? 'other' : 'unsure';
     const members = toArray(made.body).flatMap(({ body }) => toArray(body));
-    return verdictOnFields(members.map(({ key }) => nameOf(key))) === 'skill' ? 'skill' : 'unsure';
+    return kindOfFields(members.map(({ key }) => nameOf(key))) === 'skill' ? 'skill' : 'unsure';
   }
 
-  async #call({ callee, arguments: given = [] }: Node, scope: Scope): Promise<Verdict> {
+  async #call({ callee, arguments: given = [] }: Node, scope: Scope): Promise<ModuleKind> {
     const name = dottedName(callee);
     if (/(^|\.)defineSkill$/.test(name)) return 'skill';
     if (/^Object\.(freeze|assign)$/.test(name)) return this.#any(given, scope);
@@ -152,8 +152,8 @@ export class ModuleRecogniser {
       ?.filter(({ type }) => type === 'ReturnStatement')
       .map(({ argument }) => argument);
     const names = new Map([...home.names, ...declarationsIn(statements ?? []).names]);
-    const verdict = await this.#any(results ?? [body], { ...home, names });
+    const kind = await this.#any(results ?? [body], { ...home, names });
     // A wrapper hands on the skill that it was given.
-    return verdict === 'unsure' && (await this.#any(given, scope)) === 'skill' ? 'skill' : verdict;
+    return kind === 'unsure' && (await this.#any(given, scope)) === 'skill' ? 'skill' : kind;
   }
 }

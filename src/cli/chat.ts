@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ChatEvent } from '../agent/contract.js';
 import type { Agent } from '../application/agent.js';
+import type { ChatEvent } from '../chat/contract.js';
 import { yaml } from '../common/data-file.js';
 import { messageOf } from '../common/errors.js';
 import { print, remark, write } from './output.js';

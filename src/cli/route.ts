@@ -39,8 +39,8 @@ function describe({ candidates, fallback, confidence, noMatch, degraded }: Route
     `${score.toFixed(2)}  ${name.padEnd(width)}  ${ellipsis(description.replace(/\s+/g, ' '), 70)}`,
     ...(evidence ? [`      ${describeEvidence(evidence)}`] : []),
   ]);
-  const verdict = `Confidence ${confidence.toFixed(2)}${noMatch ? ': no skill seems to fit' : ''}`;
-  return [...lines, `   +  ${fallback.name}`, verdict, degraded ?? []].flat().join('\n');
+  const summary = `Confidence ${confidence.toFixed(2)}${noMatch ? ': no skill seems to fit' : ''}`;
+  return [...lines, `   +  ${fallback.name}`, summary, degraded ?? []].flat().join('\n');
 }
 
 function describeDiagnosis({ name, rank, isOffered, lostTo, reasons }: Diagnosis): string {

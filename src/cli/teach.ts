@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Lesson } from '../store/feedback.js';
+import type { Lesson } from '../store/lessons.js';
 import { print } from './output.js';
 import { addCommand, type Flags, withAgent } from './settings.js';
 

@@ -61,7 +61,7 @@ export interface Outcome {
   error?: CallError;
   /** Nothing ran, and this is the skill's mock. */
   dryRun?: true;
-  /** The skill failed, for this reason, and this is its stand-by answer. */
+  /** The skill failed, for this reason, and this is what its `onFailure` answered. */
   degraded?: string;
   /** This write had already been done, and was not done again. */
   repeated?: true;

@@ -15,11 +15,11 @@ import { isComposite } from './composite.js';
 import { CallFailure, type CallResult, type Outcome } from './contract.js';
 import { failed, succeeded, textOf } from './envelope.js';
 import { answerOf, execute, failureOf, type Surroundings } from './execute.js';
+import { runOnFailure } from './on-failure.js';
 import { once } from './once.js';
 import { DEFAULT_SUMMARY_LIMIT } from './paging.js';
 import { asApproved, prepareArguments } from './prepare.js';
 import type { Scope } from './scope.js';
-import { standBy } from './stand-by.js';
 
 export interface Call extends RawCall {
   /** Tells it from the other calls of its request. */
@@ -232,7 +232,7 @@ export class Dispatcher {
       };
       const outcome = tried.includes(skill)
         ? undefined
-        : await standBy({ skill, args, effect }, attempt.failure, {
+        : await runOnFailure({ skill, args, effect }, attempt.failure, {
             answer,
             check: (other) => this.check(other, scope),
             call: (other) => this.call({ ...other, step: `${step}/instead` }, scope, [...tried, skill]),

@@ -27,7 +27,7 @@ export interface Approver {
 }
 
 /** What a way in may settle for the calls that come through it. */
-export interface Terms {
+export interface CallPolicy {
   /** Refuse writes, and whatever needs approval. */
   readsOnly?: boolean;
   /** A person has already approved. */
@@ -37,7 +37,7 @@ export interface Terms {
 }
 
 /** What all the calls of one outside request share. */
-export interface Scope extends Terms {
+export interface Scope extends CallPolicy {
   caller: Caller;
   sessionId: string;
   requestId: string;

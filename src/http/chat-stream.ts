@@ -1,4 +1,4 @@
-import type { ChatEvent, ChatResult } from '../agent/contract.js';
+import type { ChatEvent, ChatResult } from '../chat/contract.js';
 import { describeError } from './errors.js';
 
 const EVENT_STREAM = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' };

@@ -1,12 +1,12 @@
 import type { Context } from 'hono';
-import { type ChatRequest, chatRequest } from '../agent/contract.js';
 import type { Agent } from '../application/agent.js';
+import { type ChatRequest, chatRequest } from '../chat/contract.js';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 import type { Shape } from '../common/shape.js';
 import { decisionRequest, dispatchRequest } from '../dispatch/contract.js';
 import { settlementRequest } from '../dispatch/settle.js';
-import { feedbackRequest } from '../quality/teacher.js';
+import { lessonRequest } from '../quality/teacher.js';
 import { routeRequest } from '../routing/contract.js';
 import { workflowRequest } from '../workflow/contract.js';
 import { streamChat } from './chat-stream.js';
@@ -123,7 +123,7 @@ export const ROUTES: Route[] = [
     path: '/feedback',
     summary: 'Add an example to a skill',
     access: 'operator',
-    body: feedbackRequest,
+    body: lessonRequest,
     handle: ({ agent, body, caller }) => agent.teach(body, caller),
   },
   {

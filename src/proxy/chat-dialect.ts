@@ -1,7 +1,7 @@
-import { replayable } from '../agent/calls.js';
-import { firstChoice, replyOfCompletion } from '../agent/llm/chat-completions.js';
-import { MessageBuilder } from '../agent/llm/chat-deltas.js';
 import { FALLBACK_NAME } from '../catalog/skill.js';
+import { replayable } from '../chat/calls.js';
+import { firstChoice, replyOfCompletion } from '../chat/llm/chat-completions.js';
+import { MessageBuilder } from '../chat/llm/chat-deltas.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
 import type { Dialect, StreamFilter } from './dialect.js';
 

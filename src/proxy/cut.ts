@@ -1,6 +1,6 @@
-import type { ToolCall } from '../agent/llm/protocol.js';
 import { FALLBACK_NAME } from '../catalog/skill.js';
 import { toolDefinition } from '../catalog/tool-definition.js';
+import type { ToolCall } from '../chat/llm/protocol.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
 import { parseArguments } from '../dispatch/parse.js';
 import { fallbackDefinition, summarizeFallback } from '../routing/fallback.js';

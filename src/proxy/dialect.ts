@@ -1,5 +1,5 @@
-import type { ToolCall } from '../agent/llm/protocol.js';
 import type { ToolFormat } from '../catalog/tool-definition.js';
+import type { ToolCall } from '../chat/llm/protocol.js';
 import type { JsonObject } from '../common/json.js';
 
 /** What differs between Chat Completions and Responses, for the proxy. */

@@ -1,6 +1,6 @@
-import { replayable } from '../agent/calls.js';
-import { itemsOf, LAST_EVENTS, replyOfResponse } from '../agent/llm/responses.js';
 import { FALLBACK_NAME } from '../catalog/skill.js';
+import { replayable } from '../chat/calls.js';
+import { itemsOf, LAST_EVENTS, replyOfResponse } from '../chat/llm/responses.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
 import type { Dialect, StreamFilter } from './dialect.js';
 

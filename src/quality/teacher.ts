@@ -2,16 +2,16 @@ import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import { objectSchema, Shape } from '../common/shape.js';
-import type { Examples } from '../routing/indexer.js';
+import type { LessonsBySkill } from '../routing/indexer.js';
 import type { Router } from '../routing/router.js';
-import type { FeedbackStore, Lesson } from '../store/feedback.js';
+import type { Lesson, LessonStore } from '../store/lessons.js';
 
-export interface Feedback {
+export interface NewLesson {
   query: string;
   skill: string;
 }
 
-export const feedbackRequest = new Shape<Feedback>(
+export const lessonRequest = new Shape<NewLesson>(
   'The request',
   objectSchema(
     {
@@ -25,7 +25,7 @@ export const feedbackRequest = new Shape<Feedback>(
 /** How soon what another process was taught takes effect in this one. */
 const POLL_MS = 1000;
 
-export function examplesFrom(lessons: readonly Lesson[]): Examples {
+export function bySkill(lessons: readonly Lesson[]): LessonsBySkill {
   const examples = new Map<string, string[]>();
   for (const { skill, query } of lessons) examples.set(skill, [...(examples.get(skill) ?? []), query]);
   return examples;
@@ -45,14 +45,14 @@ export class Teacher {
 
   constructor(
     private readonly router: Router,
-    readonly store: FeedbackStore,
+    readonly store: LessonStore,
     applied: readonly Lesson[],
   ) {
     this.#applied = idsOf(applied);
   }
 
-  async teach(feedback: Feedback, caller: Caller): Promise<Lesson> {
-    const { query, skill: name } = feedbackRequest.check(feedback);
+  async teach(given: NewLesson, caller: Caller): Promise<Lesson> {
+    const { query, skill: name } = lessonRequest.check(given);
     const skill = this.router.catalog.get(name);
     const lesson = await this.store.add({
       skill: skill.name,
@@ -79,7 +79,7 @@ export class Teacher {
     return this.#syncs.run(async () => {
       const lessons = await this.store.list();
       if (idsOf(lessons) === this.#applied) return;
-      await this.router.indexer.update({ examples: examplesFrom(lessons) });
+      await this.router.indexer.update({ examples: bySkill(lessons) });
       this.#applied = idsOf(lessons);
     });
   }

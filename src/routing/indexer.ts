@@ -43,7 +43,7 @@ export interface IndexReport extends Partial<CatalogChanges> {
 }
 
 /** More examples for skills, by name. */
-export type Examples = ReadonlyMap<string, readonly string[]>;
+export type LessonsBySkill = ReadonlyMap<string, readonly string[]>;
 
 /** Prepares each new catalog aside, and swaps it in when it can be searched. */
 export class Indexer {
@@ -51,7 +51,7 @@ export class Indexer {
   /** What the last update did. */
   report: IndexReport = { skills: 0, embedded: 0, faults: [] };
   expansions = new Expansions();
-  #examples: Examples = new Map();
+  #examples: LessonsBySkill = new Map();
   readonly #english: ModelIndex;
   readonly #multilingual: ModelIndex;
   readonly #updates = new Queue();
@@ -95,12 +95,16 @@ export class Indexer {
   }
 
   /** As `update`, with the examples file read again. A broken one changes nothing. */
-  async reload(change: { catalog?: Catalog; examples?: Examples } = {}): Promise<IndexReport> {
+  async reload(change: { catalog?: Catalog; examples?: LessonsBySkill } = {}): Promise<IndexReport> {
     return this.update({ ...change, expansions: await Expansions.read(this.options) });
   }
 
   /** Replaces the catalog, its added examples, or both. */
-  update(change: { catalog?: Catalog; examples?: Examples; expansions?: Expansions }): Promise<IndexReport> {
+  update(change: {
+    catalog?: Catalog;
+    examples?: LessonsBySkill;
+    expansions?: Expansions;
+  }): Promise<IndexReport> {
     return this.#updates.run(async () => {
       const {
         catalog = this.snapshot.catalog,

@@ -12,7 +12,7 @@ import { didYouMean } from '../common/text.js';
 import { EXAMPLES_FILE } from '../search/expansions.js';
 import { MIN_CANDIDATES, type RouteRequest, type RouteResult, routeRequest } from './contract.js';
 import { fallbackDefinition } from './fallback.js';
-import { type Examples, Indexer, type IndexerOptions, type IndexReport } from './indexer.js';
+import { Indexer, type IndexerOptions, type IndexReport, type LessonsBySkill } from './indexer.js';
 import type { Pool } from './pool.js';
 import { explain } from './ranking/explain.js';
 import { type Encode, type Ranking, rank } from './ranking/rank.js';
@@ -25,7 +25,7 @@ export interface RouterOptions extends IndexerOptions {
   /** Skills, tool definitions in any provider's shape, or paths of files and folders. */
   skills: SkillSource | readonly SkillSource[];
   /** More examples, by skill name, for skills that you cannot edit. */
-  examples?: Examples;
+  examples?: LessonsBySkill;
 }
 
 const LONGEST_KEY = 500;
@@ -136,7 +136,7 @@ export class Router {
   }
 
   /** Replaces the catalog. Requests go on meanwhile, and a failure leaves the old one in place. */
-  async update(skills: RouterOptions['skills'], examples?: Examples): Promise<IndexReport> {
+  async update(skills: RouterOptions['skills'], examples?: LessonsBySkill): Promise<IndexReport> {
     const { options } = this.indexer;
     const onWarning = warnerOf(options);
     this.#loader ??= new SkillLoader({
@@ -156,7 +156,7 @@ export class Router {
   }
 }
 
-function unusedExamples(catalog: Catalog, examples?: Examples): string[] {
+function unusedExamples(catalog: Catalog, examples?: LessonsBySkill): string[] {
   const unknown = [...(examples?.keys() ?? [])].filter((name) => catalog.find(name)?.name !== name);
   const names = unknown.length > 0 ? catalog.skills.map(({ name }) => name) : [];
   return unknown.map((name) => `examples: no skill is named "${name}".${didYouMean(name, names)}`);

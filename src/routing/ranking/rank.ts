@@ -6,7 +6,7 @@ import type { Pool } from '../pool.js';
 import type { Context, Reading } from '../reading.js';
 import { type Evidence, gather, type Meaning, nominate } from './evidence.js';
 import { logitOf, sigmoid } from './network.js';
-import { type Verdict, type Weights, weigh } from './weigh.js';
+import { type Scores, type Weights, weigh } from './weigh.js';
 
 export interface Ranked {
   document: SkillDocument;
@@ -49,10 +49,7 @@ export async function rank({ request, asks, context, ignoresNames }: Reading, jo
   const alone = await judge(respelled(request, job.pool), job);
   const share = context ? followUpShare(alone, context, job.weights) : 0;
   const ownReadings = asks ? [alone, await judge(asks, job)] : [alone];
-  const readings = ownReadings.map((verdict): [Verdict, number] => [
-    verdict,
-    (1 - share) / ownReadings.length,
-  ]);
+  const readings = ownReadings.map((scores): [Scores, number] => [scores, (1 - share) / ownReadings.length]);
   if (context && share > 0) readings.push([await judge(context.withRequest, job), share]);
   return blend(documents, readings, ignoresNames ? [] : job.pool.named(request.text));
 }
@@ -68,7 +65,7 @@ function respelled(phrase: Phrase, { keywords }: Pool): Phrase {
   return { ...phrase, clauses, terms: clauses.flatMap(({ terms }) => terms) };
 }
 
-async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Promise<Verdict> {
+async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Promise<Scores> {
   // Keywords are searched once the encoder's thread has been set to work.
   const [meaning, found] = await Promise.all([
     encode(phrase),
@@ -79,7 +76,7 @@ async function judge(phrase: Phrase, { pool, encode, weights, count }: Job): Pro
 }
 
 export function followUpFacts(
-  { fit, smallTalk, evidence }: Verdict,
+  { fit, smallTalk, evidence }: Scores,
   { wasAsked, leansBack, signsOff }: Context,
 ): Record<string, number> {
   const { termCount, bestRequestCovered } = evidence.facts;
@@ -94,7 +91,7 @@ export function followUpFacts(
   };
 }
 
-export function followUpShare(alone: Verdict, context: Context, weights: Pick<Weights, 'followUp'>): number {
+export function followUpShare(alone: Scores, context: Context, weights: Pick<Weights, 'followUp'>): number {
   const share = sigmoid(logitOf(weights.followUp, followUpFacts(alone, context)));
   if (context.wasAsked && !context.signsOff) return Math.max(share, AFTER_A_QUESTION);
   return share > NEGLIGIBLE ? share : 0;
@@ -103,7 +100,7 @@ export function followUpShare(alone: Verdict, context: Context, weights: Pick<We
 /** Mixes the readings by their weights, and puts the skills at the `named` positions first. */
 export function blend(
   documents: readonly SkillDocument[],
-  readings: [Verdict, number][],
+  readings: [Scores, number][],
   named: number[],
 ): Ranking {
   const byPosition = new Map<number, Ranked>();

@@ -59,7 +59,7 @@ export function fitFacts(
 }
 
 /** What the evidence for one reading of a request comes to. */
-export interface Verdict {
+export interface Scores {
   evidence: Evidence;
   probabilities: Column;
   /** The logit that some skill fits. */
@@ -73,7 +73,7 @@ export function weigh(
   skillCount: number,
   weights: Pick<Weights, 'ranker' | 'keywordRanker' | 'confidence'>,
   request?: { model: string; vector: Float32Array },
-): Verdict {
+): Scores {
   const probabilities = probabilitiesOf(evidence, weights);
   const { network, smallTalk } = weights.confidence[request?.model ?? 'keywords'] ?? weights.confidence.other;
   const facts = fitFacts(evidence, probabilities, skillCount);

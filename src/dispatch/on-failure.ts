@@ -1,7 +1,7 @@
 import type { Checked, RawCall } from './check.js';
 import { CallFailure, type Outcome } from './contract.js';
 
-interface Means {
+interface Handlers {
   check(call: RawCall): Checked | CallFailure;
   call(call: RawCall): Promise<Outcome>;
   /** Runs the skill's own function, and wraps what it gives. */
@@ -9,17 +9,17 @@ interface Means {
 }
 
 /** The skill's `onFailure`, if it gives an answer. A write that may have happened gets none, for a second might double it. */
-export async function standBy(
+export async function runOnFailure(
   { skill, args, effect }: Checked,
   failure: CallFailure,
-  means: Means,
+  handlers: Handlers,
 ): Promise<Outcome | undefined> {
   const { onFailure } = skill;
   if (!onFailure || (effect === 'write' && !failure.details.noEffect)) return undefined;
-  if (typeof onFailure !== 'string') return means.answer().catch(() => undefined);
+  if (typeof onFailure !== 'string') return handlers.answer().catch(() => undefined);
 
   const other = { name: onFailure, arguments: args };
-  const checked = means.check(other);
+  const checked = handlers.check(other);
   // A read must not turn into a write, and nobody has approved the other skill.
   if (
     checked instanceof CallFailure ||
@@ -27,7 +27,7 @@ export async function standBy(
     (checked.effect === 'write' && effect !== 'write')
   )
     return undefined;
-  const { status, summary, ref, debug, error } = await means.call(other);
+  const { status, summary, ref, debug, error } = await handlers.call(other);
   // The other write may have happened, so the first one's key must not be freed.
   if (error && checked.effect === 'write')
     throw new CallFailure(

@@ -11,7 +11,7 @@ export interface Lesson {
   createdAt: number;
 }
 
-export class FeedbackStore {
+export class LessonStore {
   constructor(private readonly database: Database) {}
 
   /** Teaching the same thing twice stores it once. */
