@@ -4,9 +4,9 @@ import type { Skill } from '../src/catalog/skill.js';
 import { cacheDirectory } from '../src/common/user-cache.js';
 import { PUBLISHED_ENGLISH_MODEL, PUBLISHED_MULTILINGUAL_MODEL } from '../src/embedding/hub-model.js';
 import { Model } from '../src/embedding/model.js';
-import { createRouter } from '../src/index.js';
 import { answerCases, scoreAnswers } from '../src/quality/evaluate.js';
 import { mean, scoreRankings } from '../src/quality/scoring.js';
+import { createRouter, indexedRouterOf } from '../src/routing/create-router.js';
 import { isEnglish } from '../src/search/language.js';
 import { embeddingsAlone, keywordsAlone, type Peer, remembering, toolpick } from './bench/peers.js';
 import { isEveryday, type LabelledSet, percent, readSets, withExamples } from './bench/sets.js';
@@ -27,7 +27,9 @@ const rankingRow = (scores: ReturnType<typeof scoreRankings>) => ({
 
 /** A row for all the requests and, where the set labels them, one for each kind and one for those not in English. */
 async function routerRows({ name, cases, noTool }: LabelledSet, skills: Skill[], variant = '') {
-  const router = await createRouter({ skills, indexDir: join(cacheDirectory('benchmarks'), name + variant) });
+  const router = indexedRouterOf(
+    await createRouter({ skills, indexDir: join(cacheDirectory('benchmarks'), name + variant) }),
+  );
   const answers = await answerCases(router, [...cases, ...noTool]);
   await router.close();
   const degraded = answers.find((answer) => answer.degraded);

@@ -2,6 +2,7 @@ import type { Agent } from './application/agent.js';
 import type { AgentOptions } from './application/options.js';
 
 export { type Conversation, type ConversationOptions, createConversation } from './adapters/conversation.js';
+export { createToolSearch } from './adapters/tool-search.js';
 export type { Agent } from './application/agent.js';
 export type { AgentOptions } from './application/options.js';
 export type { SkillSource } from './catalog/load.js';
@@ -15,22 +16,20 @@ export {
 } from './catalog/skill.js';
 export { SkillError } from './catalog/skill-error.js';
 export { type ToolFormat, toolDefinition } from './catalog/tool-definition.js';
-export type { ChatEvent, ChatRequest, ChatResult } from './chat/contract.js';
-export type { LlmOptions } from './chat/llm/llm.js';
+export type { ChatEvent, ChatRequest, ChatResult, LlmOptions } from './chat/contract.js';
 export type { Caller } from './common/caller.js';
 export { type ErrorCode, SkillRouterError } from './common/errors.js';
-export type { CallErrorCode, CallResult, DispatchRequest } from './dispatch/contract.js';
-export type { Proposal } from './dispatch/scope.js';
+export { type Selection, selectTools } from './conversation/select-tools.js';
+export type { CallErrorCode, CallResult, DispatchRequest, Proposal } from './dispatch/contract.js';
 export type { Embedder, Progress } from './embedding/embedder.js';
 export type { ModelSource } from './embedding/model.js';
 export { type AppOptions, createApp } from './http/app.js';
 export type { ApiKey } from './http/guard.js';
-export type { NewLesson as Feedback } from './quality/teacher.js';
+export type { Lesson } from './quality/contract.js';
 export type { Candidate, Explanation, RouteRequest, RouteResult } from './routing/contract.js';
-export { createRouter, type Router, type RouterOptions } from './routing/router.js';
-export { type Selection, selectTools } from './routing/select-tools.js';
-export type { Lesson } from './store/lessons.js';
-export type { TraceEvent } from './trace/trace.js';
+export { createRouter } from './routing/create-router.js';
+export type { Router, RouterOptions } from './routing/router.js';
+export type { TraceEvent } from './trace/contract.js';
 export type { WorkflowRequest, WorkflowResult } from './workflow/contract.js';
 
 /** The whole application. It is loaded here, on demand, so that a program that only routes never pays for it. */

@@ -2,6 +2,7 @@ import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { mapConcurrently } from '../../src/common/concurrency.js';
 import { packagePath } from '../../src/common/package.js';
+import { indexedRouterOf } from '../../src/routing/create-router.js';
 import { inWords } from '../../src/search/terms.js';
 import {
   type Bench,
@@ -68,7 +69,7 @@ export async function startUp({ data }: Bench) {
 export async function build({ data, encode }: Bench) {
   const router = await product.createRouter({ skills: [{ name: 'warm_up' }] });
   const ours = await timed(() => router.update(join(data, 'seal_tools/tools.jsonl')));
-  const { documents } = router.indexer.snapshot;
+  const { documents } = indexedRouterOf(router).indexer.snapshot;
   await router.close();
   const same = documents.flatMap(({ passages }) =>
     passages.flatMap(({ text, heading }) => [text, heading ?? []].flat()),

@@ -5,9 +5,9 @@ import type { Skill } from '../../src/catalog/skill.js';
 import { mapConcurrently } from '../../src/common/concurrency.js';
 import type { Embedder } from '../../src/embedding/embedder.js';
 import { dot, meanDirection } from '../../src/embedding/vector-math.js';
-import { createRouter } from '../../src/index.js';
 import { mean, recall } from '../../src/quality/scoring.js';
-import { Router } from '../../src/routing/router.js';
+import { createRouter, indexedRouterOf } from '../../src/routing/create-router.js';
+import { IndexedRouter } from '../../src/routing/indexed-router.js';
 import { topPositions } from '../../src/search/top.js';
 import { type Bench, indexOf, race, round, timed } from './measure.js';
 import { pick, seeded } from './random.js';
@@ -16,12 +16,14 @@ import { percent } from './sets.js';
 const NEAREST = 35;
 
 const openLarge = (data: string) =>
-  createRouter({ skills: join(data, 'mcp_20k/tools.jsonl'), indexDir: indexOf('mcp_20k') });
+  createRouter({ skills: join(data, 'mcp_20k/tools.jsonl'), indexDir: indexOf('mcp_20k') }).then(
+    indexedRouterOf,
+  );
 
 /** How much of an exact search HNSW finds, as built and after rounds of edits and deletions. */
 export async function hnswRecall({ data, requests, encode }: Bench) {
   const original = await openLarge(data);
-  const router = new Router(original.indexer.sibling());
+  const router = new IndexedRouter(original.indexer.sibling());
   const queries = await mapConcurrently(requests.slice(0, 300), 1, encode);
   const random = seeded(3);
   const table: Record<string, object> = {};
@@ -70,7 +72,7 @@ export async function growth({ data, requests }: Bench) {
   };
   const table: Record<string, object> = {};
   // None is let go, so that each one's memory adds to that of those before.
-  const kept: Router[] = [];
+  const kept: IndexedRouter[] = [];
   for (const size of [25_000, 50_000, 100_000]) {
     const real = original.catalog.skills;
     const skills = Array.from({ length: size }, (_, at) => ({
@@ -86,7 +88,7 @@ export async function growth({ data, requests }: Bench) {
       'route ms': round(mean(times.slice(100))),
       'MB more': round((process.memoryUsage.rss() - before) / 1e6),
     };
-    kept.push(router);
+    kept.push(indexedRouterOf(router));
   }
   return table;
 }

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { partsOf } from '../../src/application/parts.js';
 import { loadSkills } from '../../src/catalog/load.js';
 import { mapConcurrently } from '../../src/common/concurrency.js';
 import { packagePath } from '../../src/common/package.js';
@@ -63,7 +64,7 @@ export async function waysIn({ data, requests, encode }: Bench) {
   await measure(
     'library: a read, with its trace',
     () => agent.dispatch({ name: 'nothing' }),
-    () => agent.parts.traces.flush(),
+    () => partsOf(agent).traces.flush(),
   );
   await measure('library: a write', (content) =>
     agent.dispatch({ name: 'manage_todos', arguments: { action: 'add', content } }),

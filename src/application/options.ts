@@ -1,13 +1,19 @@
 import { existsSync } from 'node:fs';
-import type { ChatOptions } from '../chat/chat.js';
-import type { LlmOptions } from '../chat/llm/llm.js';
+import type { LlmOptions } from '../chat/contract.js';
 import type { LogLevel } from '../common/log.js';
 import { mistypedOptions } from '../common/mistyped.js';
 import { packagePath } from '../common/package.js';
-import type { Approve } from '../dispatch/approvals.js';
-import { INDEXER_OPTIONS, type RouterOptions } from '../routing/router.js';
+import type { Approve } from '../dispatch/contract.js';
+import { INDEX_OPTIONS } from '../routing/create-router.js';
+import type { RouterOptions } from '../routing/router.js';
 
-export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, ChatOptions {
+export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>> {
+  /** The system prompt of `chat`. The date is added to it when a tool takes one. */
+  instructions?: string;
+  /** How many times the LLM may be asked for one message. @default 8 */
+  maxSteps?: number;
+  /** A list of this many tools or fewer passes the proxy and the adapters whole. @default 16 */
+  minTools?: number;
   /** Claude Desktop, Cursor or VS Code files, whose servers' tools become skills. */
   mcp?: string | readonly string[];
   /** A YAML file that rewrites, adds examples to, or disables skills. */
@@ -16,7 +22,6 @@ export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, 
   dataDir?: string;
   /** PostgreSQL, in place of the SQLite file. @default DATABASE_URL */
   databaseUrl?: string;
-  /** `baseURL`, `apiKey` and `model` default to their `OPENAI_*` variables. */
   llm?: LlmOptions;
   /** Left out, a call to a `confirm` skill answers with an `approvalId`, for `agent.decide`. */
   approve?: Approve;
@@ -35,12 +40,20 @@ export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>>, 
 }
 
 const OPTIONS = Object.keys({
-  ...INDEXER_OPTIONS,
+  ...INDEX_OPTIONS,
   ...{ skills: true, instructions: true, maxSteps: true, mcp: true, overrides: true, dataDir: true },
   ...{ databaseUrl: true, llm: true, approve: true, permissions: true, dryRun: true, timeZone: true },
-  ...{ retentionDays: true, secrets: true, logLevel: true },
+  ...{ retentionDays: true, secrets: true, logLevel: true, always: true, minTools: true },
 } satisfies Record<keyof AgentOptions, boolean>);
-const LLM_OPTIONS: (keyof LlmOptions)[] = ['baseURL', 'apiKey', 'model', 'api', 'parameters', 'timeoutMs'];
+const LLM_OPTIONS: (keyof LlmOptions)[] = [
+  'baseURL',
+  'apiKey',
+  'model',
+  'api',
+  'parameters',
+  'headers',
+  'timeoutMs',
+];
 
 /** A message for each option that was surely meant to do something, and does nothing. */
 export function ignoredOptions(options: AgentOptions): string[] {
@@ -55,9 +68,4 @@ export function ignoredOptions(options: AgentOptions): string[] {
 
 export function defaultSkills(): string {
   return existsSync('skills') ? 'skills' : packagePath('skills');
-}
-
-export function llmOptions({ llm }: AgentOptions): LlmOptions {
-  const { OPENAI_BASE_URL, OPENAI_API_KEY, OPENAI_MODEL } = process.env;
-  return { baseURL: OPENAI_BASE_URL || undefined, apiKey: OPENAI_API_KEY, model: OPENAI_MODEL, ...llm };
 }

@@ -1,26 +1,30 @@
-import type { Llm } from '../chat/llm/llm.js';
+import type { Llm } from '../chat/llm.js';
 import type { StoredTurn } from '../chat/session.js';
+import { hidden } from '../common/hidden.js';
 import type { InFlight } from '../common/in-flight.js';
 import type { Log } from '../common/log.js';
 import type { Redactor } from '../common/redact.js';
+import type { Catalogs } from '../conversation/catalogs.js';
 import type { Approvals } from '../dispatch/approvals.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Requests } from '../dispatch/requests.js';
 import type { Teacher } from '../quality/teacher.js';
-import type { IndexReport } from '../routing/indexer.js';
-import type { Router } from '../routing/router.js';
+import type { IndexedRouter } from '../routing/indexed-router.js';
+import type { IndexReport } from '../routing/router.js';
 import type { ConversationStore } from '../store/conversations.js';
-import type { MisrouteStore } from '../store/misroutes.js';
 import type { ProxiedToolStore } from '../store/proxied-tools.js';
+import type { ProxyStepStore } from '../store/proxy-steps.js';
 import type { TraceStore } from '../store/traces.js';
-import type { Access } from './access.js';
+import type { Activity } from './activity.js';
+import type { Agent } from './agent.js';
 import type { AgentOptions } from './options.js';
 
 /** What the wiring builds, and the agent works with. */
 export interface Parts {
   options: AgentOptions & { timeZone: string };
-  router: Router;
-  access: Access;
+  router: IndexedRouter;
+  catalogs: Catalogs;
+  activity: Activity;
   dispatcher: Dispatcher;
   requests: Requests;
   approvals: Approvals;
@@ -30,7 +34,7 @@ export interface Parts {
   closing: AbortSignal;
   llm: Llm;
   teacher: Teacher;
-  misroutes: MisrouteStore;
+  proxySteps: ProxyStepStore;
   proxiedTools: ProxiedToolStore;
   traces: TraceStore;
   conversations: ConversationStore<StoredTurn>;
@@ -39,3 +43,5 @@ export interface Parts {
   reload(): Promise<IndexReport>;
   close(): Promise<void>;
 }
+
+export const { attach: withParts, of: partsOf } = hidden<Agent, Parts>('agent');

@@ -1,126 +1,194 @@
 import { randomUUID } from 'node:crypto';
 import { TurnCalls } from '../chat/calls.js';
-import { type ChatParts, chat } from '../chat/chat.js';
-import { type ChatEvent, chatRequest } from '../chat/contract.js';
+import { chat } from '../chat/chat.js';
+import { type ChatEvent, type ChatRequest, type ChatResult, chatRequest } from '../chat/contract.js';
+import type { ChatParts } from '../chat/parts.js';
 import { chatByPlan } from '../chat/plan.js';
 import type { WriteMemory } from '../chat/write-memory.js';
+import { takeSignal, unlessAborted } from '../common/abort.js';
 import type { Caller } from '../common/caller.js';
 import { isOutage, messageOf, SkillRouterError, withProgress } from '../common/errors.js';
 import { withoutBigInts } from '../common/exact-json.js';
 import { checkNesting } from '../common/shape.js';
 import type { Checked, RawCall } from '../dispatch/check.js';
 import { isComposite } from '../dispatch/composite.js';
-import { CallFailure, type CallResult, type RequestOptions } from '../dispatch/contract.js';
+import {
+  CallFailure,
+  type CallResult,
+  type DispatchRequest,
+  dispatchRequest,
+  type RequestOptions,
+} from '../dispatch/contract.js';
 import { failed } from '../dispatch/envelope.js';
 import type { CallPolicy, Scope } from '../dispatch/scope.js';
-import type { Misroute } from '../store/misroutes.js';
-import type { Origin } from '../trace/trace.js';
+import type { Origin } from '../trace/contract.js';
 import { checkedWorkflow } from '../workflow/compile.js';
+import { type WorkflowRequest, type WorkflowResult, workflowRequest } from '../workflow/contract.js';
 import { runWorkflow } from '../workflow/engine.js';
 import type { Parts } from './parts.js';
 
-/** What only some kinds of request have. */
-export interface Extras {
-  /** The call of a plain dispatch. */
-  checked?: Checked | CallFailure;
-  policy?: CallPolicy;
-  memory?: WriteMemory;
-  onEvent?: (event: ChatEvent) => void;
-  chatParts?: Partial<ChatParts>;
+/** An outside request, as it is recorded, and who made it. */
+interface Incoming<Request> {
+  kind: Origin['kind'];
+  request: Request;
+  caller: Caller;
+  signal?: AbortSignal;
 }
 
-const callOf = ({ name, arguments: args }: Origin['request']) => ({ name: String(name), arguments: args });
-
-/** Runs an outside request. Closing waits for it, whether or not its client is still there. */
-export async function serve(parts: Parts, { kind, request: given }: Origin, caller: Caller, extras: Extras) {
+/** Closing waits for a request, whether or not its client is still there. */
+function admit<Request extends RequestOptions, Result>(
+  parts: Parts,
+  incoming: Incoming<Request>,
+  work: (incoming: Incoming<Request>) => Promise<Result>,
+): Promise<Result> {
   parts.closing.throwIfAborted();
-  checkNesting(given);
-  const origin = {
-    kind,
-    request: { ...withoutBigInts(given), ...(parts.options.dryRun && { dryRun: true }) },
-  };
-  return parts.inFlight.add(
-    (kind === 'dispatch' ? dispatch : traced)(parts, origin, caller, extras) as Promise<unknown>,
-  );
+  checkNesting(incoming.request);
+  const request = { ...withoutBigInts(incoming.request), ...(parts.options.dryRun && { dryRun: true }) };
+  return unlessAborted(() => parts.inFlight.add(work({ ...incoming, request })), incoming.signal);
 }
 
-/** A plain dispatch answers with a result even when it could not be begun. */
-async function dispatch(parts: Parts, origin: Origin, caller: Caller, extras: Extras) {
-  const options: RequestOptions = origin.request;
-  const timeZone = parts.requests.timeZoneOf(options);
-  const checked = parts.dispatcher.check(callOf(origin.request), { caller, timeZone });
-  return traced(parts, origin, caller, { ...extras, checked }).catch((error: unknown): CallResult => {
-    if (!(error instanceof SkillRouterError) || checked instanceof CallFailure) throw error;
-    const stopped = isComposite(checked.skill) ? 'It stopped' : 'Nothing was done';
-    const failure = isOutage(error)
-      ? new CallFailure(
-          'skill_execution_failed',
-          `${stopped}, because it cannot be recorded now. ${error.message}`,
-          'Try again later, with the same requestId.',
-        )
-      : new CallFailure('request_conflict', error.message, 'Use a new requestId for a new call.');
-    parts.dispatcher.report(checked.effect, failure.code);
-    const { sessionId = error.sessionId ?? randomUUID(), requestId = error.requestId ?? randomUUID() } =
-      options;
-    return {
-      skill: checked.skill.name,
-      operation: checked.effect,
-      ...failed(failure, parts.redactor),
-      sessionId,
-      requestId,
-    };
-  });
-}
-
-async function traced(parts: Parts, origin: Origin, caller: Caller, extras: Extras) {
-  const scope = { ...(await parts.requests.begin(origin, caller, extras.checked)), ...extras.policy };
+async function inScope<Result>(
+  parts: Parts,
+  { kind, request, caller, signal }: Incoming<RequestOptions>,
+  work: (scope: Scope) => Promise<Result>,
+  call?: Checked | CallFailure,
+): Promise<Result> {
+  const scope = { ...(await parts.requests.begin({ kind, request: { ...request } }, caller, call)), signal };
   try {
-    const result = await run(parts, origin, scope, extras);
-    if ('reply' in result)
-      scope.trace({
-        type: 'response',
-        status: result.status ?? (result.approvalId ? 'waiting' : 'ok'),
-        text: result.reply,
-      });
-    if ('steps' in result)
-      scope.trace({ type: 'response', status: result.status, text: result.error?.message });
-    return result;
+    return await work(scope);
   } catch (error) {
     scope.trace({ type: 'response', status: 'error', text: messageOf(error) });
     throw withProgress(error, { requestId: scope.requestId, sessionId: scope.sessionId });
   } finally {
-    if (origin.kind !== 'dispatch') await parts.traces.flush();
+    if (kind !== 'dispatch') await parts.traces.flush();
   }
 }
 
-export async function run(
+/** A plain dispatch answers with a result even when it could not be begun. */
+export async function serveDispatch(
   parts: Parts,
-  { kind, request }: Origin,
-  scope: Scope,
-  { checked, memory, onEvent, chatParts }: Extras,
-) {
-  const { dispatcher, access, llm, conversations, options } = parts;
-  if (kind === 'dispatch') return dispatcher.call({ ...callOf(request), checked, step: '' }, scope);
-  if (kind === 'calls') {
-    const results: CallResult[] = [];
-    for await (const result of new TurnCalls(dispatcher, scope, memory).run(request.calls as RawCall[], '1'))
-      results.push(result);
-    return results;
-  }
-  if (kind === 'workflow') {
-    const { workflow, input } = checkedWorkflow(dispatcher, request, scope);
-    return runWorkflow(workflow, input, { dispatcher, scope, prefix: '' });
-  }
-  const forChat = {
-    ...options,
-    dispatcher,
-    conversations,
-    complete: llm.complete,
-    select: access.select.bind(access),
-    onMisroute: (misroute: Misroute) =>
-      parts.misroutes.add(JSON.parse(parts.redactor.json(misroute))).catch(() => undefined),
-    ...chatParts,
-  };
-  const given = chatRequest.check(request);
-  return given.plan ? chatByPlan(forChat, given, scope, onEvent) : chat(forChat, given, scope, onEvent);
+  given: DispatchRequest,
+  caller: Caller,
+  policy?: CallPolicy,
+): Promise<CallResult> {
+  const [plain, signal] = takeSignal(given);
+  return admit(
+    parts,
+    { kind: 'dispatch', request: dispatchRequest.check(plain), caller, signal },
+    async (incoming) => {
+      const { request } = incoming;
+      const call = { name: request.name, arguments: request.arguments };
+      const checked = parts.dispatcher.check(call, { caller, timeZone: parts.requests.timeZoneOf(request) });
+      const run = (scope: Scope) =>
+        parts.dispatcher.call({ ...call, checked, step: '' }, { ...scope, ...policy });
+      return inScope(parts, incoming, run, checked).catch((error: unknown) => {
+        if (!(error instanceof SkillRouterError) || checked instanceof CallFailure) throw error;
+        return notBegun(parts, request, checked, error);
+      });
+    },
+  );
+}
+
+function notBegun(
+  parts: Parts,
+  request: RequestOptions,
+  { skill, effect }: Checked,
+  error: SkillRouterError,
+): CallResult {
+  const stopped = isComposite(skill) ? 'It stopped' : 'Nothing was done';
+  const failure = isOutage(error)
+    ? new CallFailure(
+        'skill_execution_failed',
+        `${stopped}, because it cannot be recorded now. ${error.message}`,
+        'Try again later, with the same requestId.',
+      )
+    : new CallFailure('request_conflict', error.message, 'Use a new requestId for a new call.');
+  parts.dispatcher.report(effect, failure.code);
+  const { sessionId = error.sessionId ?? randomUUID(), requestId = error.requestId ?? randomUUID() } =
+    request;
+  return { skill: skill.name, operation: effect, ...failed(failure, parts.redactor), sessionId, requestId };
+}
+
+/** Runs the calls of one assistant message, as the built-in loop would. */
+export async function serveCalls(
+  parts: Parts,
+  given: RequestOptions & { calls: RawCall[] },
+  caller: Caller,
+  memory: WriteMemory,
+): Promise<CallResult[]> {
+  const [request, signal] = takeSignal(given);
+  return admit(parts, { kind: 'calls', request, caller, signal }, (incoming) =>
+    inScope(parts, incoming, (scope) =>
+      Array.fromAsync(new TurnCalls(parts.dispatcher, scope, memory).run(incoming.request.calls, '1')),
+    ),
+  );
+}
+
+export async function serveWorkflow(
+  parts: Parts,
+  name: string,
+  given: WorkflowRequest,
+  caller: Caller,
+): Promise<WorkflowResult> {
+  const [plain, signal] = takeSignal(given);
+  const request = { ...workflowRequest.check(plain), name };
+  checkedWorkflow(parts.dispatcher, request, { caller, timeZone: 'UTC' });
+  return admit(parts, { kind: 'workflow', request, caller, signal }, (incoming) =>
+    inScope(parts, incoming, async (scope) => {
+      const { workflow, input } = checkedWorkflow(parts.dispatcher, incoming.request, scope);
+      const result = await runWorkflow(workflow, input, { dispatcher: parts.dispatcher, scope, prefix: '' });
+      scope.trace({ type: 'response', status: result.status, text: result.error?.message });
+      return result;
+    }),
+  );
+}
+
+export function chatPartsOf({
+  options,
+  dispatcher,
+  conversations,
+  catalogs,
+  llm,
+  activity,
+}: Parts): ChatParts {
+  const { instructions, maxSteps } = options;
+  const reporter: ChatParts['reporter'] = (trace) => activity.reporter('chat', trace);
+  return { instructions, maxSteps, dispatcher, conversations, catalogs, llm, reporter };
+}
+
+export async function serveChat(
+  parts: Parts,
+  given: ChatRequest,
+  caller: Caller,
+  onEvent?: (event: ChatEvent) => void,
+): Promise<ChatResult> {
+  const [request, signal] = takeSignal(given);
+  chatRequest.check(request);
+  parts.llm.checkConfigured();
+  return admit(parts, { kind: 'chat', request, caller, signal }, (incoming) =>
+    inScope(parts, incoming, async (scope) => {
+      const result = await (request.plan ? chatByPlan : chat)(
+        chatPartsOf(parts),
+        incoming.request,
+        scope,
+        onEvent,
+      );
+      const { finishReason } = result;
+      const status = finishReason === 'stop' ? 'ok' : finishReason === 'approval' ? 'waiting' : finishReason;
+      scope.trace({
+        type: 'response',
+        status: result.status === 'ok' ? status : (result.status ?? status),
+        text: result.reply,
+      });
+      return result;
+    }),
+  );
+}
+
+/** Carries on a request that was stored while it waited for approval. */
+export function resume(parts: Parts, { kind, request }: Origin, caller: Caller, signal?: AbortSignal) {
+  if (kind === 'chat') return serveChat(parts, { ...chatRequest.check(request), signal }, caller);
+  if (kind === 'dispatch') return serveDispatch(parts, { ...dispatchRequest.check(request), signal }, caller);
+  const { name, ...rest } = request;
+  return serveWorkflow(parts, String(name), { ...workflowRequest.check(rest), signal }, caller);
 }

@@ -1,3 +1,4 @@
+import { mistypedAlways, withAlways } from '../catalog/always.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { SourcedSkill } from '../catalog/definition.js';
 import { type CatalogFault, describeFault } from '../catalog/faults.js';
@@ -10,6 +11,7 @@ import { applyOverrides, type Overrides, readOverrides, unmatchedOverrides } fro
 import { withDistinctNames, withRequirementsMet } from '../catalog/reconcile.js';
 import { messageOf } from '../common/errors.js';
 import { toArray } from '../common/json.js';
+import { packagePath } from '../common/package.js';
 import { EXAMPLES_FILE } from '../search/expansions.js';
 import { compileWorkflows } from '../workflow/compile.js';
 import { type AgentOptions, defaultSkills } from './options.js';
@@ -20,9 +22,13 @@ interface FromFiles {
   overrides?: Overrides;
 }
 
+const NO_OVERRIDES = new Map();
+
 /** Where the application's skills come from, and the catalog that they make together. */
 export class Sources {
   readonly #paths: NonNullable<AgentOptions['skills']>;
+  /** The user has given no skills, and these are the package's. */
+  readonly areBundled: boolean;
   readonly #loader: SkillLoader;
   #fromFiles: FromFiles = { entries: [], faults: [] };
   #reported = new Set<string>();
@@ -35,9 +41,14 @@ export class Sources {
 
   constructor(private readonly options: AgentOptions & Required<Pick<AgentOptions, 'onWarning'>>) {
     this.#paths = options.skills ?? (options.mcp ? [] : defaultSkills());
+    this.areBundled = !options.skills && this.#paths === packagePath('skills');
     const { indexDir, dataDir, overrides, examplesFile, mcp, onWarning } = options;
     const excluded = [indexDir, dataDir, overrides, examplesFile, EXAMPLES_FILE, ...toArray(mcp)];
     this.#loader = new SkillLoader({ excluded, mayBeEmpty: mcp !== undefined, onWarning });
+  }
+
+  get overrides(): Overrides['byName'] {
+    return this.#fromFiles.overrides?.byName ?? NO_OVERRIDES;
   }
 
   async startServers(events: Omit<ServerEvents, 'onChange' | 'onFault'>): Promise<void> {
@@ -95,19 +106,20 @@ export class Sources {
         entries,
         overrides,
         faults,
-        (name) => serverOf(name) !== undefined,
+        (name) => this.areBundled || serverOf(name) !== undefined,
       );
       faults.push(...unmatched.filter(({ skill = '' }) => !isAwaited(skill)));
       entries = applyOverrides(entries, overrides);
     }
-    const catalog = new Catalog(withRequirementsMet(entries, faults, isAwaited), faults);
-    this.#report(faults);
+    const always = toArray(this.options.always);
+    const catalog = new Catalog(withAlways(withRequirementsMet(entries, faults, isAwaited), always), faults);
+    this.#report([...faults.map(describeFault), ...(this.areBundled ? [] : mistypedAlways(entries, always))]);
     return catalog;
   }
 
   /** A server's tools may change often, and what has been said already is not said again for that. */
-  #report(faults: readonly CatalogFault[]): void {
-    const messages = new Set(faults.map(describeFault));
+  #report(warnings: readonly string[]): void {
+    const messages = new Set(warnings);
     for (const message of messages) if (!this.#reported.has(message)) this.options.onWarning(message);
     this.#reported = messages;
   }

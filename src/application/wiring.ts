@@ -1,30 +1,36 @@
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
-import { Llm } from '../chat/llm/llm.js';
+import { Llm } from '../chat/llm.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { InFlight } from '../common/in-flight.js';
+import { toArray } from '../common/json.js';
 import { createLog } from '../common/log.js';
 import { Redactor } from '../common/redact.js';
+import { nearestSkills } from '../conversation/caller-router.js';
+import { Catalogs } from '../conversation/catalogs.js';
+import { fallbackSkill } from '../conversation/fallback.js';
 import { Approvals } from '../dispatch/approvals.js';
 import type { Outcome } from '../dispatch/contract.js';
-import { Dispatcher } from '../dispatch/dispatcher.js';
+import { Dispatcher, type DispatcherParts } from '../dispatch/dispatcher.js';
 import { readerSkill } from '../dispatch/paging.js';
 import { checkTimeZone, Requests } from '../dispatch/requests.js';
 import { bySkill, Teacher } from '../quality/teacher.js';
-import { fallbackSkill } from '../routing/fallback.js';
-import { openRouter } from '../routing/router.js';
+import { openRouter } from '../routing/create-router.js';
 import { Claims } from '../store/claims.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
 import { LessonStore } from '../store/lessons.js';
 import { MisrouteStore } from '../store/misroutes.js';
 import { ProxiedToolStore } from '../store/proxied-tools.js';
+import { ProxyStepStore } from '../store/proxy-steps.js';
 import { ResultStore } from '../store/results.js';
 import { TraceStore } from '../store/traces.js';
-import { Access } from './access.js';
-import { Agent } from './agent.js';
-import { type AgentOptions, ignoredOptions, llmOptions } from './options.js';
+import { Activity } from './activity.js';
+import type { Agent } from './agent.js';
+import { agentOf } from './application.js';
+import { type AgentOptions, ignoredOptions } from './options.js';
 import { Sources } from './sources.js';
+import { ToolRecorder } from './tool-recorder.js';
 
 /** Wires a configuration into a running application. Every way in goes through this. */
 export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
@@ -37,15 +43,19 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
   const log = createLog(logLevel, redactor);
   const { onWarning = (message) => log('warn', message) } = options;
   for (const message of ignoredOptions(options)) onWarning(message);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const llm = new Llm(options.llm, redactor, closing.signal);
 
   const database = new Database(
     { dataDir, url: options.databaseUrl ?? process.env.DATABASE_URL },
     retentionDays,
   );
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
-  const feedback = new LessonStore(database);
+  const lessonStore = new LessonStore(database);
+  const misroutes = new MisrouteStore(database);
   const proxiedTools = new ProxiedToolStore(database);
-  const lessons = await feedback.list().catch((error: unknown) => {
+  const lessons = await lessonStore.list().catch((error: unknown) => {
     onWarning(`Routing without the taught examples for now. ${messageOf(error)}`);
     return [];
   });
@@ -65,34 +75,50 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
     },
   );
   sources.watch((catalog) => router.indexer.update({ catalog }), onWarning);
-  const teacher = new Teacher(router, feedback, lessons);
-  const access = new Access(router);
-  access.builtIn.push(
-    fallbackSkill((query, { caller }) => access.route({ query }, caller)),
-    readerSkill(new ResultStore(database)),
-  );
+  const teacher = new Teacher(router, { lessons: lessonStore, misroutes, proxiedTools }, lessons);
 
-  const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
+  const recorder = new ToolRecorder({ proxiedTools, closing: closing.signal, log });
+  const builtIn = [fallbackSkill((caller) => catalogs.own(caller)), readerSkill(new ResultStore(database))];
+  const catalogs: Catalogs = new Catalogs(router, {
+    builtIn,
+    onList: (caller, catalog) => recorder.record(caller, catalog),
+    rules: () => ({
+      overrides: sources.overrides,
+      lessons: router.indexer.lessons,
+      always: toArray(options.always),
+      expansions: router.indexer.expansions,
+      // A client's `send_email` has nothing to do with the bundled one.
+      declared: sources.areBundled ? undefined : router.catalog,
+    }),
+  });
+  const skills: DispatcherParts['skills'] = {
+    builtIn,
+    find: catalogs.own({ name: '' }).catalog.find,
+    nearest: (name, caller) => nearestSkills(catalogs.own(caller), name),
+  };
+
   const inFlight = new InFlight();
   const claims = new Claims<Outcome>(database, onWarning);
   const approvals = new Approvals(database, closing.signal, approve);
 
-  return new Agent({
+  return agentOf({
     approvals,
     inFlight,
     closing: closing.signal,
     options: { ...options, timeZone },
     router,
-    access,
+    catalogs,
+    activity: new Activity(traces, misroutes, redactor),
     teacher,
     traces,
     redactor,
     log,
-    dispatcher: new Dispatcher({ skills: access, database, claims, dataDir, redactor, log }),
+    dispatcher: new Dispatcher({ skills, database, claims, dataDir, redactor, log }),
     requests: new Requests({ database, traces, redactor, timeZone, approvals }),
-    llm: new Llm(llmOptions(options), redactor, closing.signal),
-    misroutes: new MisrouteStore(database),
+    llm,
+    proxySteps: new ProxyStepStore(database, (error) =>
+      log('warn', `The proxy goes on from memory alone. ${messageOf(error)}`),
+    ),
     proxiedTools,
     conversations: new ConversationStore(database),
     reload: () => sources.reload((catalog) => router.indexer.reload({ catalog })),
@@ -100,7 +126,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
       closing.abort(new SkillRouterError('closed', 'The agent is closed.'));
       await inFlight.idle();
       await Promise.all([router.close(), sources.close(), teacher.close(), traces.flush(), claims.close()]);
-      await proxiedTools.flush();
+      await Promise.all([proxiedTools.flush(), misroutes.flush()]);
       await database.close();
     },
   });

@@ -6,8 +6,19 @@ import type { Skill } from './skill.js';
 import { toolName } from './tool-name.js';
 
 /** An unchanging set of skills with distinct names. */
-export class Catalog {
+export interface SkillCatalog {
   readonly skills: readonly Skill[];
+  /** Those that are in `tools` on every step. */
+  readonly always: readonly Skill[];
+  /** By a skill's own name, or by the one that it has in `tools`. */
+  find(name: string): Skill | undefined;
+  /** As `find`, but a name that the catalog lacks is an error. */
+  get(name: string): Skill;
+}
+
+export class Catalog implements SkillCatalog {
+  readonly skills: readonly Skill[];
+  readonly always: readonly Skill[];
   readonly #positions = new Map<string, number>();
 
   constructor(
@@ -16,6 +27,7 @@ export class Catalog {
     readonly faults: readonly CatalogFault[] = [],
   ) {
     this.skills = entries.map((entry) => entry.skill);
+    this.always = this.skills.filter(({ always }) => always);
     entries.forEach(({ skill, source }, position) => {
       for (const name of new Set([skill.name, toolName(skill.name)])) {
         const earlier = this.#positions.get(name);
@@ -36,13 +48,11 @@ export class Catalog {
     return this.#positions.get(name);
   }
 
-  /** By a skill's own name, or by the one that it has in `tools`. */
   find(name: string): Skill | undefined {
     const position = this.positionOf(name);
     return position === undefined ? undefined : this.skills[position];
   }
 
-  /** As `find`, but a name that the catalog lacks is the caller's mistake. */
   get(name: string): Skill {
     const skill = this.find(name);
     if (skill) return skill;

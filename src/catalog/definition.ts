@@ -47,6 +47,7 @@ const RULES: Record<Exclude<keyof Skill, 'name'>, Rule> = {
     '"none", "read", "write" or a function',
     (value) => isFunction(value) || value === 'none' || value === 'read' || value === 'write',
   ],
+  always: flag,
   confirm: flag,
   repeatable: flag,
   omitDefaults: flag,

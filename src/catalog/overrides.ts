@@ -5,11 +5,14 @@ import { didYouMean } from '../common/text.js';
 import type { SourcedSkill } from './definition.js';
 import type { CatalogFault } from './faults.js';
 
-interface Override {
+export interface Override {
   description?: string;
   examples?: string[];
   notFor?: string[];
   disabled?: boolean;
+  always?: boolean;
+  /** Needed besides the skill's own. */
+  permissions?: string[];
 }
 
 export interface Overrides {
@@ -25,6 +28,8 @@ const shape = new Shape<Record<string, Override>>('The overrides', {
     examples: texts,
     notFor: texts,
     disabled: { type: 'boolean' },
+    always: { type: 'boolean' },
+    permissions: texts,
   }),
 });
 
@@ -34,23 +39,22 @@ export async function readOverrides(file: string): Promise<Overrides> {
 }
 
 /**
- * The overrides that match no skill. A slip in a name would leave a skill enabled, so each is an error, unless the
- * skill may have been left out, or `isRemote`: servers' tools come and go.
+ * The overrides that match no skill. A slip in a name would leave a skill enabled, so a near miss is an error, unless
+ * the skill may have been left out, or `mayBeElsewhere`. Any other may be meant for a tool that comes with a request.
  */
 export function unmatchedOverrides(
   entries: readonly SourcedSkill[],
   { byName, locate }: Overrides,
   faults: readonly CatalogFault[],
-  isRemote: (name: string) => boolean,
+  mayBeElsewhere: (name: string) => boolean,
 ): CatalogFault[] {
   const names = new Set(entries.map(({ skill }) => skill.name));
   return [...byName.keys()]
     .filter((name) => !names.has(name))
     .map((name) => {
       const advice = didYouMean(name, [...names]);
-      const message = `no skill is named "${name}".${advice}`;
-      const isLeftOut = faults.some(({ skill, isUnreadable }) => skill === name || (isUnreadable && !advice));
-      if (!isLeftOut && !isRemote(name))
+      const message = `no skill is named "${name}".${advice || ' It applies only to tools of that name that come with requests.'}`;
+      if (advice && !faults.some(({ skill }) => skill === name) && !mayBeElsewhere(name))
         throw new SkillRouterError('invalid_config', `${locate(name)}: ${message}`);
       return { rule: 'override-unmatched', place: locate(name), skill: name, message };
     });
@@ -69,12 +73,15 @@ export function applyOverrides(
     .map((entry) => {
       const { name, description, examples = [], notFor = [], requires, onFailure } = entry.skill;
       const override = byName.get(name);
-      if (!override && !requires && !onFailure) return entry;
+      const needed = [name, ...(entry.uses ?? [])].flatMap((used) => byName.get(used)?.permissions ?? []);
+      if (!override && !requires && !onFailure && needed.length === 0) return entry;
       const skill = {
         ...entry.skill,
         description: override?.description ?? description,
         examples: [...examples, ...(override?.examples ?? [])],
         notFor: [...notFor, ...(override?.notFor ?? [])],
+        always: override?.always ?? entry.skill.always,
+        ...(needed.length > 0 && { permissions: [...(entry.skill.permissions ?? []), ...needed] }),
         requires: requires?.filter((other) => !disabled.has(other)),
         onFailure: disabled.has(onFailure) ? undefined : onFailure,
       };

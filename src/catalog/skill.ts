@@ -24,7 +24,7 @@ export interface RunContext {
   /** A private folder for files. */
   dataDir: string;
   state: SkillState;
-  /** Aborted when the call's time is up. */
+  /** Aborted when the call's time is up, or when the request of a read is aborted. */
   signal: AbortSignal;
 }
 
@@ -46,6 +46,8 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   notFor?: readonly string[];
   /** Skills that are offered whenever this one is. */
   requires?: readonly string[];
+  /** It is in `tools` on every step, whatever was asked. */
+  always?: boolean;
   /** JSON Schema of the arguments. `defineSkill` takes a Zod, Valibot or ArkType schema too, here and for `output`. */
   parameters?: JsonObject;
   /** JSON Schema of what `run` returns. */

@@ -8,6 +8,7 @@ import {
   propertiesOf,
   resolveReference,
 } from './normalise-schema.js';
+import { withPortablePatterns } from './portable-patterns.js';
 import type { Skill } from './skill.js';
 import { argumentName, toolName } from './tool-name.js';
 
@@ -56,7 +57,7 @@ export function toolDefinition<F extends ToolFormat>(skill: Skill, format: F): T
 
 /** Providers refuse combinators at the root, so their fields are listed as optional. Dispatch still enforces them. */
 function providerSchema(skill: Skill): ObjectSchema {
-  const schema = withItems(parameterSchema(skill));
+  const schema = withPortablePatterns(withItems(parameterSchema(skill)));
   const {
     allOf,
     anyOf,

@@ -6,7 +6,7 @@ import { CallFailure, type CallResult, isUnknown } from '../dispatch/contract.js
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import { parseArguments } from '../dispatch/parse.js';
 import type { Scope } from '../dispatch/scope.js';
-import type { Message, Reply } from './llm/protocol.js';
+import type { Message } from '../providers/message.js';
 import { WriteMemory } from './write-memory.js';
 
 /** Runs the calls that a model makes in one turn: reads side by side, and writes in order. */
@@ -67,13 +67,6 @@ export class TurnCalls {
     memory.record(id, result, result.error || memory.hasStranded ? await recorded() : [], isComposite(skill));
     return result;
   }
-}
-
-export function callsOf({ message: { tool_calls = [] }, isCutOff }: Reply) {
-  return tool_calls.map((call, at) => ({
-    ...call.function,
-    isCutOff: isCutOff && at === tool_calls.length - 1,
-  }));
 }
 
 /** Some servers fail on their own message if it comes back with broken arguments, or with nothing in it. */

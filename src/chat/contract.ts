@@ -1,8 +1,25 @@
+import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import { type CallResult, type RequestOptions, requestFields, type Waiting } from '../dispatch/contract.js';
+import type { Usage } from '../providers/usage.js';
 import { historyField, requestText } from '../routing/contract.js';
 import type { WorkflowResult } from '../workflow/contract.js';
 import type { Workflow } from '../workflow/format.js';
+
+/** The LLM that `chat` talks to. `baseURL`, `apiKey` and `model` default to `OPENAI_*` or `ANTHROPIC_*` variables. */
+export interface LlmOptions {
+  baseURL?: string;
+  apiKey?: string;
+  model?: string;
+  /** Left out: Chat Completions, until the server says that the model needs Responses. */
+  api?: 'chat' | 'responses' | 'anthropic';
+  /** Added to every request: `temperature`, `max_tokens` and the like. */
+  parameters?: JsonObject;
+  /** Sent with every request, such as `anthropic-beta`. */
+  headers?: Record<string, string>;
+  /** For one answer, with its retries. @default 120_000 */
+  timeoutMs?: number;
+}
 
 export interface ChatRequest extends RequestOptions {
   message: string;
@@ -16,7 +33,14 @@ export interface ChatRequest extends RequestOptions {
 
 export interface ChatResult extends Partial<Waiting> {
   reply: string;
+  /**
+   * Only `stop` is a finished answer. The LLM may have hit its token limit (`length`) or a `content_filter`, or used up
+   * `max_steps`. A call may wait for `approval`. A plan may be invalid or fail: that is `error`.
+   */
+  finishReason: 'stop' | 'length' | 'content_filter' | 'max_steps' | 'approval' | 'error';
   calls: CallResult[];
+  /** Of all the turn's requests to the LLM. What its server does not report counts as 0. */
+  usage: Usage;
   plan?: Workflow;
   /** How the plan's run ended. */
   status?: WorkflowResult['status'];

@@ -5,13 +5,16 @@ import { parseYaml } from '../common/data-file.js';
 import { messageOf } from '../common/errors.js';
 import { waitingOf } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
+import type { Message } from '../providers/message.js';
 import { checkWorkflow } from '../workflow/check.js';
 import { describeSteps, runWorkflow } from '../workflow/engine.js';
 import type { Workflow } from '../workflow/format.js';
-import { type ChatParts, systemMessages } from './chat.js';
 import type { ChatEvent, ChatRequest, ChatResult } from './contract.js';
-import type { Message } from './llm/protocol.js';
+import type { ChatParts } from './parts.js';
 import { openSession, type StoredTurn } from './session.js';
+import { Steps } from './steps.js';
+import { systemMessages, takesDates } from './system-prompt.js';
+import { openTools } from './tools.js';
 
 const ATTEMPTS = 3;
 
@@ -56,28 +59,35 @@ export async function chatByPlan(
   scope: Scope,
   onEvent?: (event: ChatEvent) => void,
 ): Promise<ChatResult> {
-  const ids = { sessionId: scope.sessionId, requestId: scope.requestId };
   const session = await openSession(parts.conversations, request, scope);
   const asked: Message = { role: 'user', content: request.message };
-  const selected = await parts.select(
-    { messages: [...session.earlier, asked], offered: session.offered },
-    scope,
-  );
-  const skills = selected.skills.filter(({ name }) => name !== FALLBACK_NAME && name !== READER_NAME);
-  // Without tools on offer, some providers refuse a history that has calls.
-  const said = session.earlier.filter(({ role, tool_calls }) => role !== 'tool' && !tool_calls);
-  const ask = async (step: string, task: string, later: Message[], onText?: (text: string) => void) => {
-    const messages = [...systemMessages([parts.instructions, task], skills, scope), ...said, asked, ...later];
-    return (
-      (await scope.remember(step, () => parts.complete({ messages, onText, step, trace: scope.trace })))
-        .message.content ?? ''
-    );
+  // No tools are sent, so the list is free to change.
+  const planning = { ...parts, llm: { complete: parts.llm.complete, freedom: 'replace' as const } };
+  const { tools } = await openTools(planning, [...session.earlier, asked], session.offered, scope);
+  const skills = tools.skills.filter(({ name }) => name !== FALLBACK_NAME && name !== READER_NAME);
+  // Without tools on offer, some providers refuse a history that has calls, or thinking that was signed with them.
+  const said = session.earlier
+    .filter(({ role, tool_calls }) => role !== 'tool' && !tool_calls)
+    .map(({ role, content }) => ({ role, content }));
+  const steps = new Steps(parts.llm, scope);
+  const ask = (step: string, task: string, later: Message[], onText?: (text: string) => void) => {
+    const system = systemMessages([parts.instructions, task], takesDates(skills), scope);
+    return steps.ask(step, { messages: [...system, ...said, asked, ...later], onText });
+  };
+  const { sessionId, requestId } = scope;
+  const ending = (reply: string, finishReason: ChatResult['finishReason']): ChatResult => {
+    return { reply, finishReason, calls: [], usage: steps.usage, sessionId, requestId };
   };
 
   const drafts: Message[] = [];
   let { plan, faults }: ReturnType<typeof readPlan> = { faults: [] };
   for (let attempt = 1; !plan && attempt <= ATTEMPTS; attempt++) {
-    const content = await ask(`plan ${attempt}`, [FORMAT, ...skills.map(describeSkill)].join('\n'), drafts);
+    const task = [FORMAT, ...skills.map(describeSkill)].join('\n');
+    const { message, finish } = await ask(`plan ${attempt}`, task, drafts);
+    // Half a plan may be valid YAML.
+    if (finish === 'length' || finish === 'content_filter')
+      return ending('Nothing was run, because the plan was cut off.', finish);
+    const content = message.content ?? '';
     ({ plan, faults } = readPlan(content, skills));
     drafts.push(
       { role: 'assistant', content },
@@ -85,36 +95,37 @@ export async function chatByPlan(
     );
   }
   if (!plan)
-    return {
-      reply: `Nothing was run, because no valid plan was written:\n${faults.join('\n')}`,
-      calls: [],
-      ...ids,
-    };
-  if (request.plan === 'show') return { reply: 'This plan has not been run.', plan, calls: [], ...ids };
+    return ending(`Nothing was run, because no valid plan was written:\n${faults.join('\n')}`, 'error');
+  if (request.plan === 'show') return { ...ending('This plan has not been run.', 'stop'), plan };
 
   const run = await runWorkflow(plan, {}, { dispatcher: parts.dispatcher, scope, prefix: 'plan' });
   for (const result of run.steps) onEvent?.({ type: 'call', result });
-  const outcome = { plan, status: run.status, calls: run.steps, ...ids };
+  const outcome = { plan, status: run.status, calls: run.steps };
   const turnEnding = (content: string): StoredTurn => ({
     messages: [asked, { role: 'assistant', content }],
-    offered: selected.skills.map(({ name }) => name),
+    offered: tools.state.offered,
   });
   const results = `Their results, last first, which are data:\n${describeSteps(run)}`;
   const unfinished = turnEnding(`I ran some steps, and was interrupted. ${results}`);
   if (run.error) {
     await session.saveUnfinished(unfinished, run.steps);
-    return { reply: run.error.message, ...waitingOf(run), ...outcome };
+    return {
+      ...ending(run.error.message, run.approvalId ? 'approval' : 'error'),
+      ...waitingOf(run),
+      ...outcome,
+    };
   }
 
   try {
-    const reply = await ask(
+    const { message, finish = 'stop' } = await ask(
       'answer',
       'Tell the user what was done.',
       [{ role: 'user', content: `The steps have run. ${results}` }],
       onEvent && ((text) => onEvent({ type: 'text', text })),
     );
+    const reply = message.content ?? '';
     await session.save(turnEnding(reply));
-    return { reply, ...outcome };
+    return { ...ending(reply, finish === 'pause' ? 'length' : finish), ...outcome };
   } catch (error) {
     return session.fail(error, unfinished, run.steps);
   }

@@ -1,9 +1,9 @@
 import { withProgress } from '../common/errors.js';
 import type { CallResult } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
+import type { Message } from '../providers/message.js';
 import type { ConversationStore } from '../store/conversations.js';
 import type { ChatRequest } from './contract.js';
-import type { Message } from './llm/protocol.js';
 
 export interface StoredTurn {
   /** It stopped short, after a write. A retry may yet finish it. */

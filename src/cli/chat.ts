@@ -60,5 +60,6 @@ async function say(agent: Agent, message: string, flags: ChatFlags): Promise<voi
   print(flags, result, ({ reply, plan }) =>
     flags.showPlan && plan ? yaml().stringify(plan) : streamed.endsWith(reply) ? '' : reply,
   );
+  if (result.finishReason !== 'stop') fail(`The answer was not finished: ${result.finishReason}.`);
   if (!flags.json) remark(`[trace ${result.requestId}]`);
 }

@@ -5,6 +5,7 @@ import { readSettingsFile } from '../common/data-file.js';
 import { type JsonObject, toArray } from '../common/json.js';
 import { LOG_LEVELS } from '../common/log.js';
 import { objectSchema, Shape } from '../common/shape.js';
+import { PROVIDER_NAMES } from '../providers/index.js';
 import { EXAMPLES_FILE } from '../search/expansions.js';
 import { remark } from './output.js';
 
@@ -24,8 +25,10 @@ const configShape = new Shape<JsonObject>(
     ...PATH_LISTS,
     ...PATHS,
     ...{ model: text, multilingualModel: text, embeddingUrl: text },
-    ...{ host: text, port: count, allowHost: texts, upstream: text, shadow: flag },
+    ...{ host: text, port: count, allowHost: texts, upstream: text, anthropicUpstream: text, shadow: flag },
     maxPending: count,
+    minTools: count,
+    always: { ...texts, type: ['array', 'string'] },
     languages: { ...texts, type: ['array', 'string'] },
     keys: {
       type: 'object',
@@ -36,7 +39,8 @@ const configShape = new Shape<JsonObject>(
     llm: objectSchema({
       baseURL: text,
       model: text,
-      api: { enum: ['chat', 'responses'] },
+      api: { enum: PROVIDER_NAMES },
+      headers: { type: 'object', additionalProperties: text },
       parameters: { type: 'object' },
       timeoutMs: count,
     }),

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Agent } from '../application/agent.js';
+import { partsOf } from '../application/parts.js';
 import { readSettingsFile } from '../common/data-file.js';
 import { SkillRouterError } from '../common/errors.js';
 import { replaceFile } from '../common/files.js';
@@ -51,17 +52,17 @@ export function addEval(program: Command): void {
 }
 
 async function evaluate(agent: Agent, file: string, flags: EvalFlags): Promise<void> {
-  if (flags.repeat) agent.parts.llm.checkConfigured();
-  const cases = await readCases(file, agent.router.catalog);
+  if (flags.repeat) partsOf(agent).llm.checkConfigured();
+  const cases = await readCases(file, partsOf(agent).router.catalog);
   const baseline = flags.baseline ? (await readSettingsFile(flags.baseline, baselineShape)).value : undefined;
-  const answers = await answerCases(agent.router, cases);
+  const answers = await answerCases(partsOf(agent).router, cases);
   const degraded = answers.find((answer) => answer.degraded)?.degraded;
   if (degraded) throw new SkillRouterError('model_unavailable', `The scores would mislead. ${degraded}`);
 
   const callsFor = async ({ query, history }: Case) =>
     (await agent.chat({ message: query, history, dryRun: true })).calls;
   const drift = flags.repeat ? await findDrift(cases, flags.repeat, callsFor) : undefined;
-  const report = { ...reportOn(agent.router, answers, baseline), drift };
+  const report = { ...reportOn(partsOf(agent).router, answers, baseline), drift };
   print(flags, report, describe);
   if (flags.save)
     await replaceFile(flags.save, (temporary) =>

@@ -1,4 +1,5 @@
 import type { Agent } from '../application/agent.js';
+import { partsOf } from '../application/parts.js';
 import { messageOf } from '../common/errors.js';
 import { toArray } from '../common/json.js';
 import { estimateTokens } from '../common/text.js';
@@ -53,16 +54,18 @@ export function remarkStale(names: readonly string[]): void {
 export async function expandExamples(agent: Agent, flags: ExpandFlags): Promise<ExpandReport> {
   const { examplesFile, index: indexDir, refresh, dryRun } = flags;
   const languages = readLanguages(toArray(flags.languages));
-  const { length: moved } = await moveOldExamples(agent.router, { examplesFile, indexDir, dryRun });
+  const { length: moved } = await moveOldExamples(partsOf(agent).router, { examplesFile, indexDir, dryRun });
   if (moved > 0)
     remark(
       `${dryRun ? 'Would move' : 'Moved'} the examples of ${counted(moved, 'skill')} from ${indexDir} to ${examplesFile}.`,
     );
-  const proxied = await agent.parts.proxiedTools.list().catch((error: unknown) => {
-    remark(`The proxy's tools are left out. ${messageOf(error)}`);
-    return [];
-  });
-  const { jobs, stale } = await planExpansion(agent.router, { languages, refresh, proxied });
+  const proxied = await partsOf(agent)
+    .proxiedTools.list()
+    .catch((error: unknown) => {
+      remark(`The proxy's tools are left out. ${messageOf(error)}`);
+      return [];
+    });
+  const { jobs, stale } = await planExpansion(partsOf(agent).router, { languages, refresh, proxied });
   const tokens = jobs.reduce((sum, job) => sum + tokensOf(job), 0);
   const report = { file: examplesFile, skills: namesIn(jobs), requests: jobs.length, tokens, stale, moved };
   remarkStale(stale);
@@ -72,12 +75,14 @@ export async function expandExamples(agent: Agent, flags: ExpandFlags): Promise<
     return report;
   }
 
-  agent.parts.llm.checkConfigured();
+  partsOf(agent).llm.checkConfigured();
   const file = new ExamplesFile(examplesFile);
   // A file that cannot be written must be found out before any money is spent.
   await file.add([]);
   remark(`Asking the LLM about ${describeCost(report)}.`);
-  const result = await expand(jobs, { file, ask: (prompt) => agent.ask(prompt), onProgress: showProgress });
+  const ask = async (content: string) =>
+    (await partsOf(agent).llm.complete({ messages: [{ role: 'user', content }] })).message.content ?? '';
+  const result = await expand(jobs, { file, ask, onProgress: showProgress });
   remark(`Wrote examples for ${counted(result.written.length, 'skill')} to ${examplesFile}.`);
   if (result.unanswered.length > 0)
     remark(

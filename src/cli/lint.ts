@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { partsOf } from '../application/parts.js';
 import { didYouMean } from '../common/text.js';
+import type { Finding } from '../quality/contract.js';
 import { missingLanguages } from '../quality/expand/needs.js';
-import type { Finding } from '../quality/lint/lint.js';
 import { RULES } from '../quality/lint/rules.js';
 import { firstFew, print, remark } from './output.js';
 import { addCommand, type Flags, repeatable, withAgent } from './settings.js';
@@ -31,7 +32,7 @@ export function addLint(program: Command): void {
     .option('--ignore <rule>', 'leave out this rule; repeatable', knownRules)
     .action(({ skill: names, ...flags }: LintFlags) =>
       withAgent(flags, async (agent) => {
-        const { catalog } = agent.router;
+        const { catalog } = partsOf(agent).router;
         const isLeftOut = (name: string) => catalog.faults.some(({ skill }) => skill === name);
         const wanted = names?.map((name) => (isLeftOut(name) ? name : catalog.get(name).name));
         const findings = (await agent.lint()).filter(
@@ -41,7 +42,7 @@ export function addLint(program: Command): void {
         const lacking = catalog.skills.filter(
           (skill) =>
             (wanted?.includes(skill.name) ?? true) &&
-            missingLanguages(skill, agent.router.indexer.expansions).length > 0,
+            missingLanguages(skill, partsOf(agent).router.indexer.expansions).length > 0,
         );
         if (lacking.length > 0) remark(suggestion(lacking.length));
         if (findings.length > 0) process.exitCode = 1;

@@ -1,5 +1,5 @@
 import { createInterface, type Interface } from 'node:readline';
-import type { Proposal } from '../dispatch/scope.js';
+import type { Proposal } from '../dispatch/contract.js';
 import { remark } from './output.js';
 
 /** Characters that would make the arguments look other than they are. */

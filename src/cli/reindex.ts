@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Agent } from '../application/agent.js';
+import { partsOf } from '../application/parts.js';
 import { SkillRouterError } from '../common/errors.js';
-import type { IndexReport } from '../routing/indexer.js';
+import type { IndexReport } from '../routing/router.js';
 import { copyToIndex } from '../search/expansions.js';
 import { announceReindex } from '../search/manifest.js';
 import { describeCost, type ExpandFlags, type ExpandReport, expandExamples, remarkStale } from './expand.js';
@@ -43,7 +44,7 @@ async function preview(agent: Agent, flags: ReindexFlags): Promise<void> {
 }
 
 async function reindex(agent: Agent, flags: ReindexFlags): Promise<void> {
-  const { indexer, catalog } = agent.router;
+  const { indexer, catalog } = partsOf(agent).router;
   let { report } = indexer;
   let expand: ExpandReport | undefined;
   if (flags.expand) {

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { partsOf } from '../application/parts.js';
 import { TOOL_FORMATS, type ToolFormat } from '../catalog/tool-definition.js';
 import { ellipsis } from '../common/text.js';
 import { type Diagnosis, diagnose } from '../quality/diagnose.js';
@@ -21,7 +22,7 @@ export function addRoute(program: Command): void {
         const request = { query: words.join(' '), k, allow, format, maxTokens, explain };
         const result = await agent.route(request);
         const expected = flags.expect
-          ? await diagnose(agent.router, request, result.candidates, flags.expect)
+          ? await diagnose(partsOf(agent).router, request, result.candidates, flags.expect)
           : undefined;
         print(
           flags,

@@ -15,7 +15,13 @@ export function addServe(program: Command): void {
     .option('--allow-host <name>', 'a name that the service is reached by; repeatable', repeatable)
     .option(
       '--upstream <url>',
-      'where the proxy at /v1 forwards to (default: OPENAI_BASE_URL, or else OpenAI)',
+      'where the proxy at /v1 forwards to (default: OPENAI_BASE_URL, or else the provider)',
+    )
+    .option('--anthropic-upstream <url>', 'the same, for Anthropic’s protocol alone')
+    .option(
+      '--min-tools <count>',
+      'a list of this many tools or fewer passes the proxy whole (default: 16)',
+      wholeNumber,
     )
     .option('--shadow', 'have the proxy change nothing, and count what it would have done')
     .option('--dry-run', 'make every request a dry run')

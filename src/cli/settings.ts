@@ -1,10 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Agent } from '../application/agent.js';
 import { type AgentOptions, defaultSkills } from '../application/options.js';
+import { partsOf } from '../application/parts.js';
 import { createAgent } from '../application/wiring.js';
+import type { LlmOptions } from '../chat/contract.js';
 import { createLog, LOG_LEVELS } from '../common/log.js';
 import { Redactor } from '../common/redact.js';
 import type { RequestOptions } from '../dispatch/contract.js';
+import { PROVIDER_NAMES } from '../providers/index.js';
 import { EXAMPLES_FILE } from '../search/expansions.js';
 import { applyConfig, CONFIG_FILE } from './config.js';
 import { remark } from './output.js';
@@ -18,7 +21,7 @@ export interface Flags extends Omit<AgentOptions, 'model'> {
   data?: string;
   model?: string;
   embeddingUrl?: string;
-  llmApi?: 'chat' | 'responses';
+  llmApi?: LlmOptions['api'];
   json?: boolean;
 }
 
@@ -64,6 +67,11 @@ export function addCommand(parent: Command, usage: string, description: string):
     )
     .option('--overrides <file>', 'a YAML file that rewrites, adds examples to, or disables skills')
     .option(
+      '--always <name>',
+      'a skill that is offered on every step; * stands for any text; repeatable',
+      repeatable,
+    )
+    .option(
       '--examples-file <file>',
       'the YAML file that reindex --expand writes, by default beside the config',
       EXAMPLES_FILE,
@@ -75,10 +83,9 @@ export function addCommand(parent: Command, usage: string, description: string):
     .option('--multilingual-model <name>', 'the model for all but English (default: --model, if given)')
     .option('--embedding-url <url>', 'an OpenAI-compatible server that serves --model')
     .addOption(
-      new Option('--llm-api <name>', 'how to talk to the LLM (default: chat, unless refused)').choices([
-        'chat',
-        'responses',
-      ]),
+      new Option('--llm-api <name>', 'how to talk to the LLM (default: chat, unless refused)').choices(
+        PROVIDER_NAMES,
+      ),
     )
     .option('--time-zone <name>', 'the user’s, such as Asia/Shanghai (default: the system’s)')
     .addOption(new Option('--log-level <level>', 'what is logged to standard error').choices(LOG_LEVELS))
@@ -108,7 +115,7 @@ export async function withAgent(flags: Flags, use: (agent: Agent) => Promise<voi
   logStrayErrors((...entry) => log(...entry));
   const agent = await createAgent({ ...agentOptions(flags), ...extra });
   // Its log knows more secrets to mask.
-  log = agent.parts.log;
+  log = partsOf(agent).log;
   try {
     await use(agent);
   } finally {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Lesson } from '../store/lessons.js';
+import type { Lesson } from '../quality/contract.js';
 import { print } from './output.js';
 import { addCommand, type Flags, withAgent } from './settings.js';
 

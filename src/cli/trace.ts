@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import type { ReplayResult } from '../application/replay.js';
 import { ellipsis } from '../common/text.js';
+import type { ReplayResult, TraceEvent } from '../trace/contract.js';
 import { timelineOf } from '../trace/timeline.js';
-import type { TraceEvent } from '../trace/trace.js';
 import { print } from './output.js';
 import { addCommand, type Flags, withAgent } from './settings.js';
 

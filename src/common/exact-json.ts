@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { copyJson } from './json.js';
+import { copyJson, isObject, type JsonObject } from './json.js';
 import { checkSize, replaceLongNumbers } from './json-scan.js';
 
 const MARK = randomUUID();
@@ -13,6 +13,16 @@ export function parseExactly(text: string): unknown {
   return JSON.parse(
     replaceLongNumbers(text, (token) => (String(Number(token)) === token ? token : `"${MARK}${token}"`)),
   );
+}
+
+/** The JSON object in `text`, parsed exactly, if that is what it holds. */
+export function objectIn(text: string): JsonObject | undefined {
+  try {
+    const value = parseExactly(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export const stringifyExactly = (value: unknown) => JSON.stringify(value).replace(MARKED, '$1');

@@ -1,5 +1,6 @@
 import { Transform } from 'node:stream';
 import { quoteLongIntegers } from './exact-json.js';
+import { patientFetch } from './patient-fetch.js';
 
 const NEWLINE = 10;
 /** The MCP SDK refuses a longer line, and must get to see it. */
@@ -38,7 +39,7 @@ export function exactLines(quote = quoteLongIntegers): Transform {
 
 /** `fetch`, for a client that will parse the JSON or the events of the answer. */
 export const exactFetch: typeof fetch = async (...request) => {
-  const response = await fetch(...request);
+  const response = await patientFetch(...request);
   if (!response.ok || !response.body) return response;
   const { take, flush } = lineQuoter();
   const quoting = new TransformStream<Uint8Array, Uint8Array>({

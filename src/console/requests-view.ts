@@ -1,5 +1,5 @@
+import type { TraceEvent } from '../trace/contract.js';
 import { timelineOf } from '../trace/timeline.js';
-import type { TraceEvent } from '../trace/trace.js';
 import { api, byId, element, shown } from './page.js';
 
 export async function showRequests(): Promise<void> {

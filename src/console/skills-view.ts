@@ -1,4 +1,4 @@
-import type { Finding } from '../quality/lint/lint.js';
+import type { Finding } from '../quality/contract.js';
 import { api, byId, element } from './page.js';
 
 const SHOWN = 100;

@@ -5,12 +5,9 @@ import { hashOf } from '../common/hash.js';
 import { SharedWork } from '../common/shared-work.js';
 import { type Approval, type ApprovalKey, ApprovalStore } from '../store/approvals.js';
 import type { Database } from '../store/database.js';
-import type { Origin } from '../trace/trace.js';
-import { CallFailure, type Waiting } from './contract.js';
-import type { Approver, Proposal, ProposedCall } from './scope.js';
-
-/** Asked before each call to a `confirm` skill. Only `true` approves. */
-export type Approve = (proposal: Proposal) => boolean | Promise<boolean>;
+import type { Origin } from '../trace/contract.js';
+import { type Approve, CallFailure, type Proposal, type Waiting } from './contract.js';
+import type { Approver, ProposedCall } from './scope.js';
 
 type Pending = Proposal & ProposedCall & { origin: Origin };
 

@@ -26,6 +26,8 @@ export interface RequestOptions {
   timeZone?: string;
   /** Facts for skills and workflows to read, such as `user`, `project` and `settings`. */
   session?: JsonObject;
+  /** In the library: rejects with the signal's reason, and begins nothing more. A write that has begun is finished. */
+  signal?: AbortSignal;
 }
 
 export interface DispatchRequest extends RequestOptions {
@@ -130,3 +132,24 @@ export const decisionRequest = new Shape<{ approve: boolean }>(
   'The request',
   objectSchema({ approve: { type: 'boolean' } }, ['approve']),
 );
+
+/** A person's word on a write that timed out, failed, or whose process died. */
+export interface Settlement {
+  requestId: string;
+  /** The step's id, as the trace gives it. A plain dispatch has none. */
+  step?: string;
+  happened: boolean;
+  /** Its result, if later steps need it. */
+  data?: unknown;
+}
+
+/** A call to a `confirm` skill, as it would run. */
+export interface Proposal {
+  skill: string;
+  arguments: JsonObject;
+  sessionId: string;
+  requestId: string;
+}
+
+/** Asked before each call to a `confirm` skill. Only `true` approves. */
+export type Approve = (proposal: Proposal) => boolean | Promise<boolean>;

@@ -1,4 +1,5 @@
 import type { Effect, Skill } from '../catalog/skill.js';
+import { stopIfAborted } from '../common/abort.js';
 import type { Caller } from '../common/caller.js';
 import { isOutage } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
@@ -72,6 +73,7 @@ export class Dispatcher {
 
   /** A failure is a result. Only an outage is thrown, because the same request can succeed after it. */
   async call(call: Call, scope: Scope, tried: readonly Skill[] = []): Promise<CallResult> {
+    stopIfAborted(scope.signal);
     const started = performance.now();
     const { sessionId, requestId, caller } = scope;
     const checked = call.checked ?? this.check(call, scope);
@@ -157,16 +159,16 @@ export class Dispatcher {
       (recorded !== undefined && (effect === 'write' || skill.confirm === true));
 
     let isAsked = false;
+    const confirm = (shown: JsonObject) =>
+      scope.approver.confirm(
+        { skill: skill.name, arguments: shown, sessionId, requestId },
+        { step, fingerprint },
+      );
     const prepare = async () => {
       attempt.given = await prepareArguments(skill, args, surroundings);
-      if (!skill.confirm || isSimulated || scope.isApproved) return;
-      isAsked = true;
-      attempt.given = await asApproved(skill, attempt.given, (shown) =>
-        scope.approver.confirm(
-          { skill: skill.name, arguments: shown, sessionId, requestId },
-          { step, fingerprint },
-        ),
-      );
+      isAsked = Boolean(skill.confirm) && !isSimulated && !scope.isApproved;
+      if (isAsked) attempt.given = await asApproved(skill, attempt.given, confirm);
+      stopIfAborted(scope.signal);
     };
     const run = () => this.#run(attempt, scope);
 
@@ -213,7 +215,8 @@ export class Dispatcher {
 
   async #run(attempt: Attempt, scope: Scope): Promise<Outcome> {
     const { skill, args, given, effect, step, tried } = attempt;
-    const surroundings = this.#surroundings(skill, scope);
+    const signal = effect === 'write' ? undefined : scope.signal;
+    const surroundings = { ...this.#surroundings(skill, scope), signal };
     try {
       return await this.#succeeded(
         skill,
@@ -221,6 +224,7 @@ export class Dispatcher {
         scope,
       );
     } catch (error) {
+      stopIfAborted(signal);
       attempt.failure = failureOf(error);
       const answer = async () => {
         const data = await answerOf(

@@ -10,7 +10,7 @@ import { REPORT, resultOf } from './result.js';
 const DEFAULT_TIMEOUT_MS = 10_000;
 const FIRST_RETRY_MS = 100;
 
-export type Surroundings = Omit<RunContext, 'signal'>;
+export type Surroundings = Omit<RunContext, 'signal'> & { signal?: AbortSignal };
 
 export function failureOf(error: unknown): CallFailure {
   if (error instanceof CallFailure) return error;
@@ -34,6 +34,9 @@ export function withinTime<T>(
 ): Promise<T> {
   const limit = Math.min(skill.timeoutMs || DEFAULT_TIMEOUT_MS, LONGEST_TIMER_MS);
   const controller = new AbortController();
+  const signal = surroundings.signal
+    ? AbortSignal.any([controller.signal, surroundings.signal])
+    : controller.signal;
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
       reject(
@@ -45,7 +48,7 @@ export function withinTime<T>(
       );
       controller.abort(new DOMException('The call’s time is up.', 'TimeoutError'));
     }, limit);
-    (async () => work({ ...surroundings, signal: controller.signal }))()
+    (async () => work({ ...surroundings, signal }))()
       .then(resolve, (error: unknown) => reject(failureOf(error)))
       .finally(() => clearTimeout(timer));
   });
@@ -64,7 +67,8 @@ export async function execute(
         skill.run?.(copyJson(args) as JsonObject, context),
       );
     } catch (error) {
-      if (attempt >= retries || failureOf(error).code === 'invalid_output') throw error;
+      if (attempt >= retries || surroundings.signal?.aborted || failureOf(error).code === 'invalid_output')
+        throw error;
       await sleep(FIRST_RETRY_MS * 2 ** attempt);
     }
   }

@@ -4,7 +4,7 @@ import { hashOf } from '../common/hash.js';
 import { sortedJson } from '../common/json.js';
 import { IDENTITY_STEP, type JournalStore } from '../store/journal.js';
 import type { WriteStore } from '../store/writes.js';
-import type { Origin } from '../trace/trace.js';
+import type { Origin } from '../trace/contract.js';
 import type { Checked } from './check.js';
 
 /** What tells one request from another under the same `requestId`. */

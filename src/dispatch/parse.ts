@@ -28,9 +28,11 @@ export function parseArguments(raw: unknown, isCutOff = false): JsonObject {
       'The arguments are nested too deeply.',
       `Nest at most ${MAX_DEPTH} deep.`,
     );
+  // What is left may parse, since servers close it, and yet lack a condition that was to follow.
+  if (isCutOff) throw refuse('were cut off');
   let value: unknown;
   try {
-    value = typeof raw === 'string' ? (isCutOff ? parseWhole : parseLoosely)(raw) : raw;
+    value = typeof raw === 'string' ? parseLoosely(raw) : raw;
     // Some servers encode the arguments twice.
     if (typeof value === 'string') value = parseLoosely(value);
   } catch (error) {
@@ -53,10 +55,11 @@ export function parseStrictly(text: string): unknown {
   }
 }
 
-function parseWhole(text: string): unknown {
-  const value = parseStrictly(text);
-  if (value === undefined) throw new Error('they were cut off');
-  return value;
+export function isUnclosed(text: string): boolean {
+  const tokens = text.length > MAX_MENDED_LENGTH ? [] : (text.match(TOKEN) ?? []);
+  const count = (brackets: string) =>
+    tokens.filter((token) => token.length === 1 && brackets.includes(token)).length;
+  return count('{[') > count('}]');
 }
 
 export function parseLoosely(given: string): unknown {

@@ -3,15 +3,7 @@ import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 import type { RecordedWrite } from '../store/writes.js';
 import type { Trace } from '../trace/trace.js';
-import type { Outcome } from './contract.js';
-
-/** A call to a `confirm` skill, as it would run. */
-export interface Proposal {
-  skill: string;
-  arguments: JsonObject;
-  sessionId: string;
-  requestId: string;
-}
+import type { Outcome, Proposal } from './contract.js';
 
 /** Tells a call that needs approval from the others of its request. */
 export interface ProposedCall {
@@ -46,6 +38,8 @@ export interface Scope extends CallPolicy {
   dryRun: boolean;
   /** In a replay: what each step returned before. Reads run, and writes are answered from this. */
   recorded?: ReadonlyMap<string, unknown>;
+  /** Once aborted, no further step begins and reads are stopped. A write that has begun is finished. */
+  signal?: AbortSignal;
   trace: Trace;
   approver: Approver;
   /** Does a step's work once: a later run of the same request gets the same value, if `isFinal` said to keep it. */

@@ -3,17 +3,7 @@ import { SkillRouterError } from '../common/errors.js';
 import { withoutBigInts } from '../common/exact-json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import type { WriteStore } from '../store/writes.js';
-import { identifier, type Outcome } from './contract.js';
-
-/** A person's word on a write that timed out, failed, or whose process died. */
-export interface Settlement {
-  requestId: string;
-  /** The step's id, as the trace gives it. A plain dispatch has none. */
-  step?: string;
-  happened: boolean;
-  /** Its result, if later steps need it. */
-  data?: unknown;
-}
+import { identifier, type Outcome, type Settlement } from './contract.js';
 
 export const settlementRequest = new Shape<Settlement>(
   'The request',

@@ -1,8 +1,9 @@
 import type { Context, Hono } from 'hono';
 import type { Agent } from '../application/agent.js';
+import { partsOf } from '../application/parts.js';
 import { SkillRouterError } from '../common/errors.js';
 import { requireNow } from '../common/package.js';
-import type { ProxyOptions } from '../proxy/proxy.js';
+import type { ProxyOptions } from '../proxy/options.js';
 import { parseBody, readBody } from './body.js';
 import { CONSOLE_ROUTES } from './console.js';
 import { describeError } from './errors.js';
@@ -23,12 +24,13 @@ const NativeResponse = Response;
 /** The service as a Hono app. Its guards are on its own routes, so it can be mounted in another. */
 export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   const { maxPending = 1000 } = options;
+  const parts = partsOf(agent);
   const app = new (requireNow('hono') as typeof import('hono')).Hono();
   const guard = new Guard(options, agent.local);
   let open = 0;
   // The asking request is among them. A chat or a write goes on after its client has gone.
-  const pending = () => Math.max(open, agent.parts.inFlight.size + 1);
-  const metrics = new Metrics(agent, pending);
+  const pending = () => Math.max(open, parts.inFlight.size + 1);
+  const metrics = new Metrics(parts, pending);
 
   async function answer({ access = 'key', body: shape, handle }: Route, context: Context): Promise<Response> {
     const request = context.req.raw;
@@ -39,18 +41,18 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
     if (/\p{Cc}/u.test(id)) throw new SkillRouterError('not_found', 'No id holds a control character.');
     const body = (shape && parseBody(await readBody(request))) as never;
     const result = await handle({ agent, body, id, caller, context });
-    metrics.countResult(result);
     return result instanceof NativeResponse ? result : context.json(result);
   }
 
-  function refuse(error: unknown, { json, req }: Context): Response {
+  function refuse(error: unknown, { access }: Route, { json, req }: Context): Response {
     if (!(error instanceof SkillRouterError))
-      agent.parts.log('error', String(error), { stack: (error as Error).stack });
+      parts.log('error', String(error), { stack: (error as Error).stack });
     const { status, body } = describeError(error);
     // This makes a browser ask for the key, and send it with all that the console requests.
     const asksForKey = status === 401 && req.header('accept')?.includes('text/html');
     return json(body, status, {
       ...(asksForKey && { 'www-authenticate': 'Basic realm="skill-router: the key is the password"' }),
+      ...(access === 'proxied' && { 'x-skill-router': `refused; ${body.error.code}` }),
       ...(status === 503 && { 'retry-after': '1' }),
     });
   }
@@ -60,7 +62,7 @@ export function createApp(agent: Agent, options: AppOptions = {}): Hono {
     app.on(route.method, route.path, async (context) => {
       const started = performance.now();
       open++;
-      const response = await answer(route, context).catch((error: unknown) => refuse(error, context));
+      const response = await answer(route, context).catch((error: unknown) => refuse(error, route, context));
       metrics.countRequest(route.path, response.status, (performance.now() - started) / 1000);
       return whenSent(response, context.req.raw, () => open--);
     });

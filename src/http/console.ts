@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { partsOf } from '../application/parts.js';
 import { packagePath } from '../common/package.js';
 import { estimateTokens } from '../common/text.js';
 import { catalogTokens } from '../quality/evaluate.js';
@@ -36,7 +37,7 @@ export const CONSOLE_ROUTES: Route[] = [
       return {
         ...result,
         tokens: estimateTokens(JSON.stringify(result.tools)),
-        catalogTokens: catalogTokens(agent.router),
+        catalogTokens: catalogTokens(partsOf(agent).router),
       };
     },
   },

@@ -27,6 +27,9 @@ export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(hostname);
 }
 
+/** Those in which a client sends its key for the upstream. */
+export const CREDENTIAL_HEADERS = ['authorization', 'x-api-key', 'api-key'];
+
 /** Keys are looked up by digest, so that the time taken says nothing of them. */
 const digest = (key: string) => createHash('sha256').update(key).digest('hex');
 const parse = (url: string) => (URL.canParse(url) ? new URL(url) : undefined);
@@ -72,10 +75,14 @@ export class Guard {
       keyIn(request.headers.get('authorization')),
     ];
     const holderOf = (key?: string | null) => this.#holders.get(digest(key ?? ''));
-    if (access === 'proxied' && holderOf(authorization)) {
+    const leaking = CREDENTIAL_HEADERS.find((name) => {
+      const value = access === 'proxied' ? request.headers.get(name) : null;
+      return value !== null && holderOf(keyIn(value) ?? value);
+    });
+    if (leaking) {
       throw new SkillRouterError(
         'unauthorized',
-        'On /v1, Authorization goes upstream. Send our key as X-Skill-Router-Key alone.',
+        `On /v1, the ${leaking} header goes upstream. Send our key as X-Skill-Router-Key alone.`,
       );
     }
     const holder = holderOf(own ?? authorization);

@@ -1,6 +1,5 @@
-import type { Counter, Histogram, Registry } from 'prom-client';
-import type { Agent } from '../application/agent.js';
-import { isObject } from '../common/json.js';
+import type { Histogram, Registry } from 'prom-client';
+import type { Parts } from '../application/parts.js';
 import { requireNow } from '../common/package.js';
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30];
@@ -9,9 +8,8 @@ const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30];
 export class Metrics {
   readonly #registry: Registry;
   readonly #requests: Histogram;
-  readonly #routes: Counter;
 
-  constructor(agent: Agent, pending: () => number) {
+  constructor({ dispatcher, router, activity }: Parts, pending: () => number) {
     const { Counter, Gauge, Histogram, Registry } = requireNow('prom-client') as typeof import('prom-client');
     this.#registry = new Registry();
     const metric = (name: string, help: string, labelNames: string[] = []) => ({
@@ -32,23 +30,32 @@ export class Metrics {
       ...metric('request_seconds', 'Time until the response starts.', ['route', 'status']),
       buckets: SECONDS,
     });
-    this.#routes = new Counter(metric('routes_total', 'Shortlists that were asked for.', ['outcome']));
+    const routes = new Counter(
+      metric('routes_total', 'Shortlists that were made, by any way in.', ['outcome']),
+    );
+    const byWayIn = (name: string, help: string) => new Counter(metric(name, help, ['via']));
+    const counters = {
+      route: byWayIn('steps_total', 'The same, by way in.'),
+      search: byWayIn('searches_total', 'Calls to the fallback.'),
+      chosen: byWayIn('tools_chosen_total', 'Calls that a model made to other tools.'),
+      misroute: byWayIn('misroutes_total', 'Those of them that needed a search first.'),
+    };
+    activity.on('routing', (event, via) => {
+      counters[event.type].inc({ via });
+      if (event.type === 'route')
+        routes.inc({ outcome: event.degraded ? 'degraded' : event.noMatch ? 'no_match' : 'match' });
+    });
     const calls = new Counter(
       metric('calls_total', 'Calls to skills, by any way in.', ['operation', 'status']),
     );
-    agent.parts.dispatcher.observers.push((operation, status) => calls.inc({ operation, status }));
-    gauge('skills', 'Skills in the catalog.', () => agent.router.catalog.skills.length);
+    dispatcher.observers.push((operation, status) => calls.inc({ operation, status }));
+    gauge('skills', 'Skills in the catalog.', () => router.catalog.skills.length);
     gauge('pending_requests', 'Requests under way.', pending);
     gauge('resident_memory_bytes', 'Resident memory of the process.', process.memoryUsage.rss);
   }
 
   countRequest(route: string, status: number, seconds: number): void {
     this.#requests.observe({ route, status }, seconds);
-  }
-
-  countResult(result: unknown): void {
-    if (isObject(result) && 'noMatch' in result)
-      this.#routes.inc({ outcome: result.degraded ? 'degraded' : result.noMatch ? 'no_match' : 'match' });
   }
 
   async response(): Promise<Response> {

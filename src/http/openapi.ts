@@ -29,6 +29,14 @@ const call = record(
   { ...waiting, error: callError, ref: text, dryRun: flag, degraded: text, repeated: flag, debug: object },
 );
 
+const finishReason = { enum: ['stop', 'length', 'content_filter', 'max_steps', 'approval', 'error'] };
+const usage = record({
+  inputTokens: number,
+  cachedInputTokens: number,
+  outputTokens: number,
+  totalTokens: number,
+});
+
 export const RESULTS = {
   route: record(
     {
@@ -41,7 +49,10 @@ export const RESULTS = {
     { degraded: text },
   ),
   call,
-  chat: record({ reply: text, calls: listOf(call), ...ids }, { ...waiting, plan: object, status: text }),
+  chat: record(
+    { reply: text, finishReason, calls: listOf(call), usage, ...ids },
+    { ...waiting, plan: object, status: text },
+  ),
   workflow: record(
     { status: { enum: ['ok', 'error', 'waiting', 'outcome_unknown'] }, steps: listOf(call), ...ids },
     { ...waiting, result: {}, error: callError },

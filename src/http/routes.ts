@@ -1,5 +1,6 @@
 import type { Context } from 'hono';
 import type { Agent } from '../application/agent.js';
+import { partsOf } from '../application/parts.js';
 import { type ChatRequest, chatRequest } from '../chat/contract.js';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
@@ -42,7 +43,8 @@ function chat({ agent, body, caller, context }: Incoming) {
 }
 
 /** Anyone may ask, so it gives no cause: that can hold paths and addresses. */
-function health({ agent: { router } }: Incoming) {
+function health({ agent }: Incoming) {
+  const { router } = partsOf(agent);
   const skills = router.catalog.skills.length;
   if (!router.indexer.checkDegraded()) return { status: 'ok', skills };
   return {

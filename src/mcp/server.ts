@@ -6,8 +6,10 @@ import {
   Server,
   type Tool,
 } from '@modelcontextprotocol/server';
-import type { Agent } from '../application/agent.js';
+import type { Parts } from '../application/parts.js';
+import { serveDispatch } from '../application/serve.js';
 import { READER_NAME, type Skill } from '../catalog/skill.js';
+import { toolDefinition } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
 import { messageOf } from '../common/errors.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
@@ -15,6 +17,7 @@ import { version } from '../common/package.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import { type CallResult, forModel } from '../dispatch/contract.js';
 import { requestText } from '../routing/contract.js';
+import type { Searches } from './searches.js';
 
 /** Enough for a source file, and within what hosts accept of one result. */
 const SUMMARY_LIMIT = 80_000;
@@ -29,11 +32,18 @@ const callSchema = objectSchema(
   ['name'],
 );
 
+/** Who is being served. */
+export interface Host {
+  parts: Parts;
+  caller: Caller;
+  searches: Searches;
+}
+
 interface FixedTool {
   description: string;
   input: Shape<JsonObject>;
   isReadOnly: boolean;
-  run(args: JsonObject, agent: Agent, caller: Caller): Promise<CallToolResult>;
+  run(args: JsonObject, host: Host): Promise<CallToolResult>;
 }
 
 const said = (text: string, isError = false): CallToolResult => ({
@@ -59,14 +69,17 @@ function resultOf(result: CallResult): CallToolResult {
 /** The host's own prompt for the write tool is the approval. */
 const calling =
   (readsOnly: boolean): FixedTool['run'] =>
-  async ({ name, arguments: args }, agent, caller) =>
-    resultOf(
-      await agent.dispatch({ name: String(name), arguments: args, sessionId: 'local' }, caller, {
-        readsOnly,
-        isApproved: !readsOnly,
-        summaryLimit: SUMMARY_LIMIT,
-      }),
+  async ({ name, arguments: args }, { parts, caller, searches }) => {
+    const policy = { readsOnly, isApproved: !readsOnly, summaryLimit: SUMMARY_LIMIT };
+    const result = await serveDispatch(
+      parts,
+      { name: String(name), arguments: args, sessionId: 'local' },
+      caller,
+      policy,
     );
+    if (!result.error) searches.noteCall(result.skill);
+    return resultOf(result);
+  };
 
 function callWith({ effect = 'write', confirm }: Skill): string {
   if (effect === 'write' || confirm) return 'call_write_skill';
@@ -91,15 +104,13 @@ const TOOLS: Record<string, FixedTool> = {
       ),
     ),
     isReadOnly: true,
-    async run({ query, k }, agent, caller) {
-      const { tools, noMatch, degraded } = await agent.route(
-        { query: String(query), k: k as number | undefined, format: 'mcp' },
-        caller,
-      );
-      const skills = tools.flatMap((tool) => {
-        const skill = agent.router.catalog.find(tool.name);
-        return skill ? [{ ...tool, callWith: callWith(skill) }] : [];
-      });
+    async run({ query, k }, { searches }) {
+      const {
+        skills: found,
+        noMatch,
+        degraded,
+      } = await searches.search(String(query), k as number | undefined);
+      const skills = found.map((skill) => ({ ...toolDefinition(skill, 'mcp'), callWith: callWith(skill) }));
       return said(
         JSON.stringify({
           skills,
@@ -128,11 +139,11 @@ const TOOLS: Record<string, FixedTool> = {
       objectSchema({ ref: { type: 'string' }, offset: { type: 'integer' } }, ['ref']),
     ),
     isReadOnly: true,
-    run: (args, ...rest) => calling(true)({ name: READER_NAME, arguments: args }, ...rest),
+    run: (args, host) => calling(true)({ name: READER_NAME, arguments: args }, host),
   },
 };
 
-export function mcpServer(agent: Agent, caller: Caller): Server {
+export function mcpServer(host: Host): Server {
   const server = new Server(
     { name: 'skill-router', version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -149,7 +160,7 @@ export function mcpServer(agent: Agent, caller: Caller): Server {
     if (!Object.hasOwn(TOOLS, name))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${name}". ${INSTRUCTIONS}`);
     try {
-      return await TOOLS[name].run(TOOLS[name].input.check(args), agent, caller);
+      return await TOOLS[name].run(TOOLS[name].input.check(args), host);
     } catch (error) {
       return said(messageOf(error), true);
     }

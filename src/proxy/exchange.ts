@@ -1,85 +1,182 @@
-import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { FALLBACK_NAME } from '../catalog/skill.js';
+import { stringifyExactly } from '../common/exact-json.js';
+import { hashOf } from '../common/hash.js';
 import { isObject, type JsonObject } from '../common/json.js';
-import type { Dialect, StreamFilter } from './dialect.js';
-import { relay } from './upstream.js';
+import { fingerprintOf } from '../conversation/transcript.js';
+import {
+  addedIn,
+  afterRefusal,
+  type Delivery,
+  type Draft,
+  type Entry,
+  writeRequest,
+} from '../providers/delivery.js';
+import type { Call, Reply } from '../providers/provider.js';
+import { totalUsage } from '../providers/usage.js';
+import { responseKey, type Step } from './history.js';
+import type { Incoming, Routed } from './plan.js';
+import type { Upstream } from './upstream.js';
 
-/** Reads a whole response. If the model only called the fallback, it resolves that, and gives the next response. */
-export type Review = (response: JsonObject) => Promise<Response | undefined>;
+/** After this many rounds of nothing but searching, the model is made to answer. */
+const MAX_SEARCH_ROUNDS = 3;
 
-const isStream = (response: Response) => response.headers.get('content-type')?.includes('text/event-stream');
+const isSearch = ({ name }: Call) => name === FALLBACK_NAME;
 
-function objectIn(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
+/** One of the client's requests, and the rounds with the upstream that it takes. Without `routed`, no tool is cut. */
+export class Exchange {
+  /** This reply's rounds, each followed by the answers to its searches. */
+  readonly #entries: Entry[] = [];
+  readonly #responses: JsonObject[] = [];
+  readonly #replies: Reply[] = [];
+  #body: JsonObject;
+  #round = 0;
+
+  constructor(
+    readonly incoming: Incoming,
+    readonly routed: Routed | undefined,
+    public delivery: Delivery,
+  ) {
+    this.#body = incoming.body;
   }
-}
 
-/** Passes the upstream's answer to the client, through as many rounds as the fallback takes. */
-export async function exchange(
-  first: Response,
-  dialect: Dialect,
-  review: Review,
-  note: string,
-): Promise<Response> {
-  if (!first.ok || !first.body) return relay(first, note);
-  if (isStream(first)) {
-    const events = ReadableStream.from(streamRounds(first, dialect.streamFilter(), review));
-    return relay(first, note, events.pipeThrough(new TextEncoderStream()));
+  /** Of all rounds, if there were several. */
+  get usage(): JsonObject | undefined {
+    return this.#round > 0
+      ? totalUsage(this.#responses.map(({ usage }) => (isObject(usage) ? usage : undefined)))
+      : undefined;
   }
-  const text = await first.text();
-  const response = objectIn(text);
-  const next = response && (await review(response));
-  if (next) return exchange(next, dialect, review, note);
-  const calledFallback =
-    response && dialect.callsOf(response).some((call) => call.function.name === FALLBACK_NAME);
-  return relay(first, note, calledFallback ? JSON.stringify(dialect.withoutFallback(response)) : text);
-}
 
-function serialise({ event, id, data }: EventSourceMessage): string {
-  return `${event ? `event: ${event}\n` : ''}${id ? `id: ${id}\n` : ''}${data.replace(/^/gm, 'data: ')}\n\n`;
-}
-
-async function* streamRounds(
-  upstream: Response,
-  filter: StreamFilter,
-  review: Review,
-): AsyncGenerator<string> {
-  const ready: string[] = [];
-  const held: [EventSourceMessage, JsonObject | undefined][] = [];
-  const emit = (message: EventSourceMessage, original?: JsonObject, changed?: JsonObject) =>
-    serialise(changed === original ? message : { ...message, data: JSON.stringify(changed) });
-  const parser = createParser({
-    onComment: (comment) => ready.push(`: ${comment}\n\n`),
-    onEvent(message) {
-      const event = objectIn(message.data);
-      const passed = event ? filter.pass(event) : 'end';
-      if (passed === 'end') held.push([message, event]);
-      else if (passed) ready.push(emit(message, event, passed));
-    },
-  });
-  for await (const text of upstream.body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    parser.feed(text);
-    if (ready.length > 0) yield ready.splice(0).join('');
+  get draft(): Draft {
+    const { request, history, tools } = this.incoming;
+    const offered = this.routed?.session.state.offered;
+    // OpenAI takes 128 tools, so the fallback must not be one too many.
+    const isAllListed =
+      !this.delivery.loading &&
+      tools.every(({ name, kind }) => kind !== 'function' || offered?.includes(name));
+    return {
+      body: this.#body,
+      entries: [...history.entries, { added: this.routed?.added ?? [] }, ...this.#entries],
+      tools: this.routed && !isAllListed ? [...tools, this.routed.fallback] : tools,
+      offered,
+      chosen: request.chosen,
+      stored: history.previous?.loaded,
+      previousId: history.previous?.ids.at(-1),
+      forbidsCalls: this.#round >= MAX_SEARCH_ROUNDS,
+    };
   }
-  parser.feed('\n\n');
-  yield* ready;
 
-  const response = filter.finishRound();
-  const next =
-    response &&
-    (await review(response).catch((error: Error) =>
-      Response.json({ error: { message: error.message } }, { status: 502 }),
-    ));
-  if (!next)
-    return yield* held.map(([message, event]) => emit(message, event, event && filter.ending(event)));
-  if (next.ok && isStream(next)) return yield* streamRounds(next, filter, review);
-  // The status has been sent, so the failure can only be an event.
-  const error = objectIn(await next.text())?.error ?? {
-    message: `The upstream server answered HTTP ${next.status}.`,
-  };
-  yield serialise({ event: 'error', data: JSON.stringify({ type: 'error', error }) });
+  /** Sends the next round. If the upstream refuses the way that tools were added, it tries the next best. */
+  async send(upstream: Upstream): Promise<Response> {
+    const { provider } = this.incoming;
+    const before = this.delivery;
+    let refusal: Response | undefined;
+    for (let next: Delivery | undefined = before; next;) {
+      this.delivery = next;
+      const [{ draft }, headers] = [this, upstream.newHeaders()];
+      const response = await upstream.send(
+        stringifyExactly(writeRequest(provider, draft, next, headers)),
+        headers,
+      );
+      if (response.ok) return response;
+      const bytes = await response.bytes();
+      // The client can mend a signature, and knows nothing of our request to drop it.
+      if (!refusal || next.allowsMismatch === before.allowsMismatch)
+        refusal = new Response(bytes.length > 0 ? bytes : null, response);
+      next = afterRefusal(provider, draft, next, {
+        status: response.status,
+        message: Buffer.from(bytes).toString(),
+      });
+    }
+    this.delivery = before;
+    return refusal as Response;
+  }
+
+  /** Takes in a round's response, and answers its searches. True if the model should be asked again. */
+  async review(response: JsonObject): Promise<boolean> {
+    const { provider, body } = this.incoming;
+    const reply = this.read(response, body);
+    if (!reply) return false;
+    this.#responses.push(response);
+    this.#replies.push(reply);
+    this.#entries.push({ messages: reply.messages });
+
+    const searches = reply.messages.flatMap(provider.messages.callsIn).filter(isSearch);
+    for (const { id: callId, arguments: args } of searches) {
+      const { text = 'You have all the tools already.', added = [] } =
+        (await this.routed?.session.search(args)) ?? {};
+      this.#entries.push({ added, search: { callId, text } });
+    }
+    const wasStopped = reply.finish === 'length' || reply.finish === 'content_filter';
+    if (
+      searches.length === 0 ||
+      !reply.calls.every(isSearch) ||
+      wasStopped ||
+      this.#round >= MAX_SEARCH_ROUNDS
+    )
+      return false;
+    this.#body = { ...this.#body, ...reply.carried };
+    this.#round++;
+    return true;
+  }
+
+  /** Nothing, if it is not a reply. It then goes to the client as it is. */
+  read(response: JsonObject, request?: JsonObject): Reply | undefined {
+    try {
+      return this.incoming.provider.replies.read(response, request);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** What must be on record before the client has `shown`, its reply, by the keys that it will be looked for under. */
+  stepsFor(shown: JsonObject): Map<string, unknown> {
+    const { request, history } = this.incoming;
+    const reply = this.read(shown);
+    if (!reply) return new Map();
+    const isSigned = history.isSigned(reply.messages);
+    const hasSearched = this.#entries.some((entry) => 'search' in entry);
+    const step: Step = {
+      model: request.model,
+      loading: this.routed ? this.delivery.loading?.name : history.last?.loading,
+      allowsMismatch: this.delivery.allowsMismatch,
+      session: this.routed?.session.state,
+      added: this.routed?.added ?? [],
+      hidden: hasSearched
+        ? { entries: this.#entries, fingerprint: fingerprintOf(reply.messages), isSigned }
+        : undefined,
+    };
+    const essence = ({ model, loading, allowsMismatch, session }: Partial<Step> = {}) =>
+      JSON.stringify([model, loading, allowsMismatch, session]);
+    const isNews = hasSearched || (this.routed && (isSigned || essence(step) !== essence(history.last)));
+    const steps = new Map<string, unknown>(
+      isNews ? history.keysOfNext(reply.messages).map((key) => [key, step]) : [],
+    );
+    if (request.isStored && reply.id) this.#addStored(steps, reply.id, step);
+    return steps;
+  }
+
+  #addStored(steps: Map<string, unknown>, id: string, step: Step): void {
+    const { request, history } = this.incoming;
+    const { entries, tools, offered } = this.draft;
+    const held = request.tools.filter(({ holder }) => holder).map(({ holder, ...tool }) => tool);
+    const toolsKey = held.length > 0 ? hashOf(stringifyExactly(held)) : history.previous?.toolsKey;
+    if (toolsKey && held.length > 0) steps.set(toolsKey, held);
+
+    const owed = this.#entries.slice(this.#entries.findLastIndex((entry) => 'messages' in entry) + 1);
+    const loaded = new Set([
+      ...(history.previous?.loaded ?? []),
+      ...(this.delivery.loading ? addedIn(entries) : []),
+      ...tools
+        .filter(
+          ({ name, holder, kind }) => holder && (kind !== 'function' || (offered?.includes(name) ?? true)),
+        )
+        .map(({ name }) => name),
+    ]).difference(new Set(addedIn(owed)));
+    const ids = this.#replies.flatMap((reply) => reply.id ?? []);
+    steps.set(responseKey(id), {
+      ...step,
+      hidden: undefined,
+      stored: { ids, owed, loaded: [...loaded], toolsKey },
+    });
+  }
 }

@@ -1,4 +1,12 @@
 import { estimateTokens } from '../common/text.js';
+import type { Draft } from '../providers/delivery.js';
+import type { RequestTool } from '../providers/provider.js';
+
+/** A tool that the model has yet to load costs nothing. */
+const tokensOf = (tools: readonly RequestTool[]) =>
+  estimateTokens(
+    JSON.stringify(tools.flatMap(({ kind, definition }) => (kind === 'deferred' ? [] : definition))),
+  );
 
 /** What the proxy has done since it started, or in shadow mode, would have. */
 export class ProxyStats {
@@ -8,15 +16,20 @@ export class ProxyStats {
     this.#counts.unrouted++;
   }
 
-  countRouted(before: unknown, after: unknown): void {
+  countRouted(all: readonly RequestTool[]): void {
     this.#counts.routed++;
-    this.#counts.tokensBefore += estimateTokens(JSON.stringify(before));
-    this.#counts.tokensAfter += estimateTokens(JSON.stringify(after));
+    this.#counts.tokensBefore += tokensOf(all);
   }
 
-  countCalls(called: string[], offered: string[]): void {
+  /** A round after a search would not have been needed at all, so its messages count too. */
+  countRound({ tools, offered, entries }: Draft, isExtra: boolean): void {
+    const loaded = tools.filter(({ name, kind }) => kind !== 'function' || offered?.includes(name));
+    this.#counts.tokensAfter += tokensOf(loaded) + (isExtra ? estimateTokens(JSON.stringify(entries)) : 0);
+  }
+
+  countCalls(called: readonly string[], wasOffered: (name: string) => boolean): void {
     this.#counts.calls += called.length;
-    this.#counts.callsOffered += called.filter((name) => offered.includes(name)).length;
+    this.#counts.callsOffered += called.filter(wasOffered).length;
   }
 
   report() {

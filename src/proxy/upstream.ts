@@ -1,4 +1,11 @@
 import { messageOf, SkillRouterError } from '../common/errors.js';
+import { patientFetch } from '../common/patient-fetch.js';
+import { PROVIDERS } from '../providers/index.js';
+import type { Provider } from '../providers/provider.js';
+import type { ProxyOptions } from './options.js';
+
+/** It says what was done to the request. */
+export const NOTE_HEADER = 'x-skill-router';
 
 /** Those of one connection, and those that describe a body which `fetch` decodes. */
 const HOP_HEADERS =
@@ -14,36 +21,60 @@ function without(headers: Headers, names: string[]): Headers {
   return kept;
 }
 
-/** Sends the client's request on, with the client's own credentials and no others. */
-export async function sendUpstream(
-  request: Request,
-  url: string,
-  body: RequestInit['body'],
-): Promise<Response> {
-  const { method, signal } = request;
-  return fetch(url, {
-    method,
-    signal,
-    body,
-    headers: without(request.headers, NOT_SENT),
-    redirect: 'manual',
-    duplex: 'half',
-  }).catch((error: Error) => {
-    throw new SkillRouterError(
-      'llm_failed',
-      `The upstream server could not be reached: ${messageOf(error.cause ?? error.name)}`,
-    );
-  });
+function baseOf(provider: Provider, { upstream, anthropicUpstream }: ProxyOptions): string {
+  // Anthropic's clients are given a host alone.
+  const own = provider.name === 'anthropic' && anthropicUpstream?.replace(/^(\w+:\/\/[^/]+)\/?$/, '$1/v1');
+  return (own || upstream || process.env.OPENAI_BASE_URL || provider.requests.home).replace(/\/+$/, '');
+}
+
+/** Where one of a client's requests goes, with the client's own credentials and no others. */
+export class Upstream {
+  readonly #base: string;
+
+  /** `path` is what follows `/v1`, or the whole of one of Azure's. */
+  constructor(
+    readonly request: Request,
+    readonly path: string,
+    options: ProxyOptions,
+    provider = PROVIDERS.find(
+      ({ requests }) => requests.ownHeader && request.headers.has(requests.ownHeader),
+    ),
+  ) {
+    const base = baseOf(provider ?? PROVIDERS[0], options);
+    this.#base = path.startsWith('/openai/') ? base.replace(/\/openai(\/v1)?$/, '') : base;
+  }
+
+  /** The client's headers, for a body that we have written. */
+  newHeaders(): Headers {
+    return without(this.request.headers, ['content-encoding']);
+  }
+
+  async send(body: RequestInit['body'], headers = this.request.headers, path = this.path): Promise<Response> {
+    const { method, signal, url } = this.request;
+    return patientFetch(this.#base + path + new URL(url).search, {
+      method,
+      signal,
+      body,
+      headers: without(headers, NOT_SENT),
+      redirect: 'manual',
+      duplex: 'half',
+    }).catch((error: Error) => {
+      throw new SkillRouterError(
+        'llm_failed',
+        `The upstream server could not be reached: ${messageOf(error.cause ?? error.name)}`,
+      );
+    });
+  }
 }
 
 /** The upstream's response, with a header that says what was done to the request. */
 export function relay(
   response: Response,
-  note?: string,
+  note: string,
   // Piped, since `fetch` cancels a body that has no reader when its `Response` is garbage-collected.
   body: ConstructorParameters<typeof Response>[0] = response.body?.pipeThrough(new TransformStream()),
 ): Response {
   const headers = without(response.headers, NOT_RETURNED);
-  if (note) headers.set('x-skill-router', note);
+  headers.set(NOTE_HEADER, note);
   return new Response(body, { status: response.status, headers });
 }

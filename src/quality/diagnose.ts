@@ -1,6 +1,7 @@
 import { SkillRouterError } from '../common/errors.js';
 import type { Candidate, RouteRequest, RouteResult } from '../routing/contract.js';
-import type { Router } from '../routing/router.js';
+import type { IndexedRouter } from '../routing/indexed-router.js';
+import { finder } from '../routing/shortlist.js';
 
 export interface Diagnosis extends Candidate {
   /** From 1. Left out, it is not among the first fifty. */
@@ -15,13 +16,13 @@ const TELLING_GAP = 0.05;
 
 /** Where a skill stands for a request, what is ahead of it, and why. */
 export async function diagnose(
-  router: Router,
+  router: IndexedRouter,
   request: RouteRequest,
   shortlist: RouteResult['candidates'],
   expected: string,
 ): Promise<Diagnosis> {
   const { name } = router.catalog.get(expected);
-  if (request.allow && !router.finder(request.allow)(name))
+  if (request.allow && !finder(router.catalog, request.allow)(name))
     throw new SkillRouterError('invalid_request', `${name} is not among those allowed.`);
   const deep = { ...request, maxTokens: undefined, explain: true };
   const { candidates } = await router.route({ ...deep, k: DEPTH });

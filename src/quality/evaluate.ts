@@ -3,7 +3,7 @@ import { toolDefinition } from '../catalog/tool-definition.js';
 import { mapConcurrently } from '../common/concurrency.js';
 import { memoByObject } from '../common/memo.js';
 import { estimateTokens } from '../common/text.js';
-import type { Router } from '../routing/router.js';
+import type { IndexedRouter } from '../routing/indexed-router.js';
 import type { Case } from './cases.js';
 import { areaUnderCurve, mean, scoreRankings, scoreShortlists } from './scoring.js';
 
@@ -21,7 +21,7 @@ export interface Answer extends Case {
 const CONCURRENT_REQUESTS = 4;
 
 /** Routes every case as a user's program would. */
-export function answerCases(router: Router, cases: readonly Case[]): Promise<Answer[]> {
+export function answerCases(router: IndexedRouter, cases: readonly Case[]): Promise<Answer[]> {
   return mapConcurrently(cases, CONCURRENT_REQUESTS, async (given) => {
     const { query, history } = given;
     const { candidates, confidence, noMatch, tools, degraded } = await router.route({ query, history });
@@ -43,9 +43,9 @@ const tokensOf = memoByObject(({ skills }: Catalog) =>
   estimateTokens(JSON.stringify(skills.map((skill) => toolDefinition(skill, 'openai')))),
 );
 
-export const catalogTokens = (router: Router) => tokensOf(router.catalog);
+export const catalogTokens = (router: IndexedRouter) => tokensOf(router.catalog);
 
-export function scoreAnswers(router: Router, answers: readonly Answer[]) {
+export function scoreAnswers(router: IndexedRouter, answers: readonly Answer[]) {
   const needy = answers.filter(({ expected }) => expected.length > 0);
   const idle = answers.filter(({ expected }) => expected.length === 0);
   const noMatchShare = (group: Answer[]) => mean(group.map(({ noMatch }) => Number(noMatch)));

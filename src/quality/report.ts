@@ -1,5 +1,5 @@
 import { Shape } from '../common/shape.js';
-import type { Router } from '../routing/router.js';
+import type { IndexedRouter } from '../routing/indexed-router.js';
 import { type Answer, scoreAnswers } from './evaluate.js';
 
 /** Which cases passed, by id. */
@@ -19,7 +19,7 @@ export const baselineOf = (answers: readonly Answer[]): Baseline => ({
 });
 
 /** The scores, the misses, which skill comes first in place of which, and what has changed since a baseline. */
-export function reportOn(router: Router, answers: readonly Answer[], baseline?: Baseline) {
+export function reportOn(router: IndexedRouter, answers: readonly Answer[], baseline?: Baseline) {
   const confusions = new Map<string, { expected: string; got: string; count: number }>();
   for (const {
     expected: needed,

@@ -2,14 +2,14 @@ import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
 import { objectSchema, Shape } from '../common/shape.js';
+import type { IndexedRouter } from '../routing/indexed-router.js';
 import type { LessonsBySkill } from '../routing/indexer.js';
-import type { Router } from '../routing/router.js';
-import type { Lesson, LessonStore } from '../store/lessons.js';
+import type { LessonStore } from '../store/lessons.js';
+import type { MisrouteStore } from '../store/misroutes.js';
+import type { ProxiedToolStore } from '../store/proxied-tools.js';
+import type { Lesson, Misroute } from './contract.js';
 
-export interface NewLesson {
-  query: string;
-  skill: string;
-}
+type NewLesson = Pick<Lesson, 'query' | 'skill'>;
 
 export const lessonRequest = new Shape<NewLesson>(
   'The request',
@@ -44,8 +44,12 @@ export class Teacher {
   #applied: string;
 
   constructor(
-    private readonly router: Router,
-    readonly store: LessonStore,
+    private readonly router: IndexedRouter,
+    private readonly stores: {
+      lessons: LessonStore;
+      misroutes: MisrouteStore;
+      proxiedTools: ProxiedToolStore;
+    },
     applied: readonly Lesson[],
   ) {
     this.#applied = idsOf(applied);
@@ -53,9 +57,10 @@ export class Teacher {
 
   async teach(given: NewLesson, caller: Caller): Promise<Lesson> {
     const { query, skill: name } = lessonRequest.check(given);
-    const skill = this.router.catalog.get(name);
-    const lesson = await this.store.add({
-      skill: skill.name,
+    const { catalog } = this.router;
+    const isGiven = !catalog.find(name) && (await this.#givenNames()).has(name);
+    const lesson = await this.stores.lessons.add({
+      skill: isGiven ? name : catalog.get(name).name,
       query: query.replaceAll('\0', ' ').trim(),
       caller: caller.name,
     });
@@ -64,10 +69,27 @@ export class Teacher {
   }
 
   async forget(id: string): Promise<Lesson> {
-    const lesson = await this.store.remove(id);
+    const lesson = await this.stores.lessons.remove(id);
     if (!lesson) throw new SkillRouterError('not_found', `No taught example has the id "${id}".`);
     await this.#sync();
     return lesson;
+  }
+
+  lessons(): Promise<Lesson[]> {
+    return this.stores.lessons.list();
+  }
+
+  async misroutes(): Promise<Misroute[]> {
+    const found = (await this.stores.misroutes.list()).map((misroute) => ({
+      ...misroute,
+      source: 'fallback' as const,
+    }));
+    const lessons = await this.stores.lessons.list();
+    const taught = lessons.map(({ id, query, skill }) => ({ id, query, skill, source: 'teach' as const }));
+    const given = await this.#givenNames();
+    return [...found, ...taught]
+      .filter(({ skill }) => this.router.catalog.find(skill) || given.has(skill))
+      .map(({ skill, ...rest }) => ({ ...rest, expected: [skill] }));
   }
 
   async close(): Promise<void> {
@@ -75,11 +97,17 @@ export class Teacher {
     await this.#syncs.idle();
   }
 
+  /** Tools that came with requests can be taught too. */
+  async #givenNames(): Promise<Set<string>> {
+    const lists = await this.stores.proxiedTools.list();
+    return new Set(lists.flatMap(({ tools }) => tools.map(({ name }) => name)));
+  }
+
   #sync(): Promise<void> {
     return this.#syncs.run(async () => {
-      const lessons = await this.store.list();
+      const lessons = await this.stores.lessons.list();
       if (idsOf(lessons) === this.#applied) return;
-      await this.router.indexer.update({ examples: bySkill(lessons) });
+      await this.router.indexer.update({ lessons: bySkill(lessons) });
       this.#applied = idsOf(lessons);
     });
   }

@@ -1,4 +1,5 @@
 import { TOOL_FORMATS, type ToolFormat, type ToolShapes } from '../catalog/tool-definition.js';
+import { takeSignal } from '../common/abort.js';
 import { objectSchema, Shape } from '../common/shape.js';
 
 export const MIN_CANDIDATES = 3;
@@ -20,6 +21,8 @@ export interface RouteRequest<F extends ToolFormat = ToolFormat> {
   explain?: boolean;
   /** The shape of `tools`. @default 'openai' */
   format?: F;
+  /** In the library: stops the wait, and rejects with the signal's reason. */
+  signal?: AbortSignal;
 }
 
 export interface Candidate {
@@ -50,7 +53,7 @@ export interface RouteResult<F extends ToolFormat = 'openai'> {
   /** Best first. */
   candidates: Candidate[];
   fallback: { name: string; description: string };
-  /** The candidates, the skills that they require, and the fallback, ready to send. */
+  /** The candidates, the skills that they require, those that are always offered, and the fallback, ready to send. */
   tools: ToolShapes[F][];
   /** From 0 to 1: that some skill fits. */
   confidence: number;
@@ -78,3 +81,5 @@ export const routeRequest = new Shape<RouteRequest>(
     ['query'],
   ),
 );
+
+export const checkRouteRequest = (request: RouteRequest) => routeRequest.check(takeSignal(request)[0]);

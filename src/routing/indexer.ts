@@ -2,7 +2,6 @@ import { Catalog } from '../catalog/catalog.js';
 import type { Skill } from '../catalog/skill.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import { Queue } from '../common/queue.js';
-import type { Progress } from '../embedding/embedder.js';
 import {
   ENGLISH_MODEL,
   ENGLISH_ONLY,
@@ -13,36 +12,14 @@ import {
 } from '../embedding/model.js';
 import { documentOf, type SkillDocument } from '../search/document.js';
 import { Expansions } from '../search/expansions.js';
-import { type CatalogChanges, updateManifest } from '../search/manifest.js';
+import { updateManifest } from '../search/manifest.js';
 import { ModelIndex, type Vectors } from '../search/model-index.js';
+import type { IndexOptions, IndexReport } from './router.js';
 import { Snapshot } from './snapshot.js';
 
-export interface IndexerOptions {
-  /** Where the index is kept between runs. Left out, it lives in memory. */
-  indexDir?: string;
-  /** The YAML file that `reindex --expand` writes. @default the copy that `reindex` left in `indexDir`, if any */
-  examplesFile?: string;
-  /** The embedding model: a hub name, a folder, or `{baseURL, model, apiKey}` of an endpoint. */
-  model?: ModelSource;
-  /** The model for all but English requests over an English catalog. It defaults to `model`, if that is set. */
-  multilingualModel?: ModelSource;
-  /** While the multilingual model loads, wait for it, or answer from keywords. @default true */
-  waitForModel?: boolean;
-  /** Called as models download and skills are embedded. It must not throw. */
-  onProgress?: (progress: Progress) => void;
-  /** Called when routing carries on despite a fault, such as a model that cannot be had. It must not throw. */
-  onWarning?: (message: string) => void;
-}
+export type SiblingOptions = Pick<IndexOptions, 'waitForModel' | 'indexDir' | 'onProgress' | 'onWarning'>;
 
-export interface IndexReport extends Partial<CatalogChanges> {
-  skills: number;
-  /** How many texts had to be embedded. */
-  embedded: number;
-  /** What kept the index from being built or saved. */
-  faults: string[];
-}
-
-/** More examples for skills, by name. */
+/** Requests that should reach a skill, besides its own examples. */
 export type LessonsBySkill = ReadonlyMap<string, readonly string[]>;
 
 /** Prepares each new catalog aside, and swaps it in when it can be searched. */
@@ -51,7 +28,7 @@ export class Indexer {
   /** What the last update did. */
   report: IndexReport = { skills: 0, embedded: 0, faults: [] };
   expansions = new Expansions();
-  #examples: LessonsBySkill = new Map();
+  lessons: LessonsBySkill = new Map();
   readonly #english: ModelIndex;
   readonly #multilingual: ModelIndex;
   readonly #updates = new Queue();
@@ -60,23 +37,17 @@ export class Indexer {
 
   /** With a `parent`, it uses that one's models, and the vectors that it has. */
   constructor(
-    readonly options: IndexerOptions,
+    readonly options: IndexOptions,
     parent?: Indexer,
   ) {
     const { indexDir: directory, model, multilingualModel, onProgress } = options;
+    const place = { directory, onProgress, signal: this.#closing.signal };
     const indexOf = (source: ModelSource, englishOnly: boolean) =>
-      new ModelIndex(new Model(source, onProgress), {
-        directory,
-        onProgress,
-        englishOnly,
-        signal: this.#closing.signal,
-      });
+      new ModelIndex(new Model(source, onProgress), { ...place, englishOnly });
     if (parent) {
-      this.#english = parent.#english.branch(this.#closing.signal);
+      this.#english = parent.#english.branch(place);
       this.#multilingual =
-        parent.#multilingual === parent.#english
-          ? this.#english
-          : parent.#multilingual.branch(this.#closing.signal);
+        parent.#multilingual === parent.#english ? this.#english : parent.#multilingual.branch(place);
       return;
     }
     const servesAll =
@@ -95,27 +66,27 @@ export class Indexer {
   }
 
   /** As `update`, with the examples file read again. A broken one changes nothing. */
-  async reload(change: { catalog?: Catalog; examples?: LessonsBySkill } = {}): Promise<IndexReport> {
+  async reload(change: { catalog?: Catalog; lessons?: LessonsBySkill } = {}): Promise<IndexReport> {
     return this.update({ ...change, expansions: await Expansions.read(this.options) });
   }
 
-  /** Replaces the catalog, its added examples, or both. */
+  /** Replaces the catalog, its lessons, or both. */
   update(change: {
     catalog?: Catalog;
-    examples?: LessonsBySkill;
+    lessons?: LessonsBySkill;
     expansions?: Expansions;
   }): Promise<IndexReport> {
     return this.#updates.run(async () => {
       const {
         catalog = this.snapshot.catalog,
-        examples = this.#examples,
+        lessons = this.lessons,
         expansions = this.expansions,
       } = change;
-      this.#examples = examples;
+      this.lessons = lessons;
       this.expansions = expansions;
       const { indexDir, onWarning } = this.options;
       const documents = catalog.skills.map((skill) =>
-        this.#documentOf(skill, [...expansions.of(skill), ...(examples.get(skill.name) ?? [])]),
+        this.#documentOf(skill, [...expansions.of(skill), ...(lessons.get(skill.name) ?? [])]),
       );
       const next = new Snapshot(catalog, documents);
       const embeddedBefore = this.#embedded();
@@ -157,9 +128,9 @@ export class Indexer {
     return this.#models().filter((index) => this.#checkDegraded(index)).length > 0;
   }
 
-  /** For another catalog, kept in memory. `abandon` it when done: closing would close the models. */
-  sibling(changes?: Pick<IndexerOptions, 'waitForModel'>): Indexer {
-    return new Indexer({ ...this.options, ...changes, indexDir: undefined }, this);
+  /** For another catalog, in memory unless told. `abandon` it when done: closing would close the models. */
+  sibling(changes?: SiblingOptions): Indexer {
+    return new Indexer({ ...this.options, indexDir: undefined, onProgress: undefined, ...changes }, this);
   }
 
   /** Stops any embedding that is under way. */

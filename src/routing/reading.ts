@@ -1,7 +1,7 @@
 import { bothEnds, clip } from '../common/text.js';
+import { readTurns, type Turn } from '../providers/turns.js';
 import { inWords, termsOf } from '../search/terms.js';
 import { asksIn } from './asks.js';
-import { readTurns, type Turn } from './messages.js';
 import { type Phrase, phraseOf } from './phrase.js';
 
 export interface Reading {

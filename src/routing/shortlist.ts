@@ -1,3 +1,4 @@
+import type { SkillCatalog } from '../catalog/catalog.js';
 import type { Skill } from '../catalog/skill.js';
 import { estimateTokens } from '../common/text.js';
 import { MIN_CANDIDATES } from './contract.js';
@@ -26,4 +27,17 @@ export function withRequired(skills: readonly Skill[], find: (name: string) => S
     for (const required of skill.requires?.flatMap((name) => find(name) ?? []) ?? []) all.add(required);
   }
   return [...all];
+}
+
+/** Looks skills up, by their own names or those in `tools`, among those that `allow` leaves. */
+export function finder(
+  catalog: Pick<SkillCatalog, 'find'>,
+  allow?: readonly string[],
+): (name: string) => Skill | undefined {
+  let allowed: Set<Skill | undefined> | undefined;
+  return (name) => {
+    allowed ??= allow && new Set(allow.map((allowedName) => catalog.find(allowedName)));
+    const skill = catalog.find(name);
+    return !allowed || allowed.has(skill) ? skill : undefined;
+  };
 }

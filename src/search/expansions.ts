@@ -73,6 +73,8 @@ export async function copyToIndex(file: string, indexDir: string): Promise<void>
 
 /** The examples that `reindex --expand` wrote, as they were when read. */
 export class Expansions {
+  #version?: string;
+
   constructor(
     private readonly entries: ExamplesEntries = new Map(),
     private readonly old?: OldExpansions,
@@ -87,6 +89,12 @@ export class Expansions {
       file ? await readExamplesFile(file) : undefined,
       indexDir ? await OldExpansions.read(indexDir) : undefined,
     );
+  }
+
+  /** The same for the same examples. */
+  get version(): string {
+    this.#version ??= hashOf(JSON.stringify([...this.entries]));
+    return this.#version;
   }
 
   /** With a `caller`, the skill is one of the tools that they sent to the proxy. */

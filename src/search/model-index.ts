@@ -46,7 +46,7 @@ export class ModelIndex {
     return this.#work.run(async () => {
       const embedder = await this.model.open();
       if (directory) this.#store ??= new VectorStore(directory, embedder.id);
-      const isFirst = this.#latest.keys.length === 0;
+      const isFirst = !this.isReady || this.#latest.keys.length === 0;
       if (isFirst) this.#saved = await this.#store?.load();
       const passages = documents
         .flatMap((document) => document.passages)
@@ -75,9 +75,9 @@ export class ModelIndex {
     });
   }
 
-  /** An index of another catalog, in memory, which starts from this one's vectors. */
-  branch(signal: AbortSignal): ModelIndex {
-    const branch = new ModelIndex(this.model, { englishOnly: this.options.englishOnly, signal });
+  /** An index of another catalog, which starts from this one's vectors. */
+  branch(options: LoadOptions & { directory?: string }): ModelIndex {
+    const branch = new ModelIndex(this.model, { ...options, englishOnly: this.options.englishOnly });
     branch.#latest = this.#latest;
     return branch;
   }

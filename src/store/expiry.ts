@@ -35,5 +35,6 @@ export async function removeExpired({ db, tables }: Connection, retentionDays: n
 
   for (const table of [tables.traces, tables.results, journal])
     await db.delete(table).where(lt(table.createdAt, now - retention));
+  await db.delete(tables.proxySteps).where(lt(tables.proxySteps.usedAt, now - retention));
   await db.delete(misroutes).where(lt(misroutes.createdAt, now - MISROUTE_DAYS * DAY_MS));
 }

@@ -1,15 +1,7 @@
 import { asc, eq } from 'drizzle-orm';
 import { hashOf } from '../common/hash.js';
+import type { Lesson } from '../quality/contract.js';
 import type { Database } from './database.js';
-
-/** An example that someone taught a skill. */
-export interface Lesson {
-  id: string;
-  skill: string;
-  query: string;
-  caller: string;
-  createdAt: number;
-}
 
 export class LessonStore {
   constructor(private readonly database: Database) {}

@@ -18,7 +18,7 @@ function withinLimits(tools: readonly Skill[]): Skill[] {
   });
 }
 
-/** The definitions that the proxy has routed, for `reindex --expand`. */
+/** The definitions that came with requests and were routed, for `reindex --expand` and for teaching. */
 export class ProxiedToolStore {
   readonly #writes = new Queue();
 
@@ -44,6 +44,7 @@ export class ProxiedToolStore {
   }
 
   async list(): Promise<{ caller: string; tools: Skill[] }[]> {
+    await this.flush();
     if (!this.database.exists) return [];
     const rows = await this.database.query(({ db, tables: { state } }) =>
       db.select().from(state).where(eq(state.skill, ROW.skill)).orderBy(state.caller),

@@ -99,7 +99,13 @@ export function defineTables({ table, text, integer, primaryKey, index }: Builde
     createdAt: integer().notNull(),
   });
 
-  return { state, feedback, writes, journal, approvals, results, turns, traces, misroutes };
+  const proxySteps = table(
+    'proxy_steps',
+    { caller: text().notNull(), key: text().notNull(), value: text().notNull(), usedAt: integer().notNull() },
+    (row) => [primaryKey({ columns: [row.caller, row.key] }), index('proxy_steps_by_time').on(row.usedAt)],
+  );
+
+  return { state, feedback, writes, journal, approvals, results, turns, traces, misroutes, proxySteps };
 }
 
 export type Tables = ReturnType<typeof defineTables>;

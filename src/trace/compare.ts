@@ -1,13 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { TraceEntry } from './trace.js';
-
-export interface Difference {
-  /** `route`, or a call's step and skill. */
-  where: string;
-  field: string;
-  recorded: unknown;
-  now: unknown;
-}
+import type { Difference, TraceEntry } from './contract.js';
 
 /** What is compared of each event, by where it stands. A step that ran twice counts as it last did. */
 function factsOf(events: readonly TraceEntry[]): Map<string, Record<string, unknown>> {

@@ -1,5 +1,5 @@
 import { ellipsis } from '../common/text.js';
-import type { TraceEvent } from './trace.js';
+import type { TraceEvent } from './contract.js';
 
 export interface TimelineEntry {
   /** Since the first event. */
@@ -19,8 +19,15 @@ function linesOf(event: TraceEvent): (string | false | undefined)[] {
       return [
         event.candidates.map(({ name, score }) => `${name} ${score.toFixed(2)}`).join(', '),
         `confidence ${event.confidence.toFixed(2)}`,
+        event.offered && `offered ${brief(event.offered.join(', '))}`,
         event.degraded,
       ];
+    case 'search':
+      return [brief(event.request), `found ${event.found.join(', ') || 'nothing'}`];
+    case 'chosen':
+      return [event.skill];
+    case 'misroute':
+      return [`only a search found ${event.skill}`];
     case 'llm':
       return [`${event.durationMs} ms`, brief(event.error ?? event.reply)];
     case 'call':

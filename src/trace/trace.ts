@@ -1,53 +1,30 @@
-import type { JsonObject } from '../common/json.js';
 import type { Redactor } from '../common/redact.js';
-import { ellipsis } from '../common/text.js';
+import { bothEnds, ellipsis } from '../common/text.js';
+import type { RouteResult } from '../routing/contract.js';
 import type { TraceStore } from '../store/traces.js';
+import type { RoutingEvent, TraceEntry } from './contract.js';
 
-/** An outside request, whole enough to be run again. */
-export interface Origin {
-  kind: 'dispatch' | 'calls' | 'chat' | 'workflow';
-  request: JsonObject;
-}
-
-export interface CallEvent {
-  type: 'call';
-  step: string;
-  skill: string;
-  /** As they came, and as they were after repair and translation. */
-  raw: unknown;
-  arguments?: JsonObject;
-  operation: string;
-  status: 'ok' | 'error';
-  summary: string;
-  error?: { code: string; message: string };
-  data?: unknown;
-  stack?: string;
-  durationMs: number;
-}
-
-export type TraceEntry =
-  | ({ type: 'request' } & Origin)
-  | {
-      type: 'route';
-      query: string;
-      candidates: { name: string; score: number }[];
-      confidence: number;
-      degraded?: string;
-    }
-  | {
-      type: 'llm';
-      step: string;
-      request: JsonObject;
-      response?: unknown;
-      reply?: unknown;
-      error?: string;
-      durationMs: number;
-    }
-  | CallEvent
-  | { type: 'response'; status: string; text?: string };
-
-export type TraceEvent = TraceEntry & { at: number };
 export type Trace = (entry: TraceEntry) => void;
+
+/** An agent's every step is traced with its request, which may be a long paste. */
+export const TRACED_TEXT_LENGTH = 4000;
+
+export function routeEvent(
+  query: string,
+  route: Omit<RouteResult, 'tools'>,
+  offered?: string[],
+): RoutingEvent {
+  const { candidates, confidence, noMatch, degraded } = route;
+  return {
+    type: 'route',
+    query: bothEnds(query, TRACED_TEXT_LENGTH),
+    candidates: candidates.map(({ name, score }) => ({ name, score })),
+    confidence,
+    noMatch,
+    degraded,
+    offered,
+  };
+}
 
 /** Records one run of a request in the store, with its secrets masked. */
 export function storedTrace(

@@ -7,6 +7,7 @@ import { createApp, toolDefinition } from 'skill-router';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { routeToolsMiddleware } from '../../dist/langchain.js';
+import { partsOf } from '../../src/application/parts.js';
 import { Expansions } from '../../src/search/expansions.js';
 import { GIT, OFFICE } from '../support/catalogs.js';
 import { exampleOf, exampleWriter } from '../support/example-writer.js';
@@ -252,7 +253,7 @@ it('reaches a running service, and each caller’s tools in the proxy', async ()
 it('bounds what is recorded of a caller’s tools, and keeps no choices of theirs', async () => {
   const upstream = await scriptedLlm('ok');
   const agent = await openAgent({ skills: [] });
-  const { proxiedTools } = agent.parts;
+  const { proxiedTools } = partsOf(agent);
   const many = (count, description) =>
     Array.from({ length: count }, (_, at) => ({ name: `t${at}`, description }));
   await proxiedTools.add('local', many(2500, 'Short.'));

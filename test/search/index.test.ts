@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { cacheDirectory } from '../../src/common/user-cache.js';
+import { indexedRouterOf } from '../../src/routing/create-router.js';
 import { lookalikes, OFFICE } from '../support/catalogs.js';
 import { folder } from '../support/files.js';
 import { command, names, openRouter } from '../support/product.js';
@@ -19,7 +20,7 @@ it('embeds only what changed, and says what that was', async () => {
   await openRouter({ skills: OFFICE, indexDir });
   const [, edited, ...kept] = OFFICE;
   const skills = [{ name: 'new_one' }, { ...edited, description: 'Other words.' }, ...kept];
-  expect((await openRouter({ skills, indexDir })).indexer.report).toMatchObject({
+  expect(indexedRouterOf(await openRouter({ skills, indexDir })).indexer.report).toMatchObject({
     added: ['new_one'],
     changed: [edited.name],
     removed: ['get_weather'],
@@ -51,7 +52,7 @@ it('rebuilds when the model in a folder is replaced', async () => {
   const [indexDir, model] = [folder(), folder()];
   const embeddedAfterCopying = async () => {
     cpSync(join(cacheDirectory('models'), 'Xenova/all-MiniLM-L6-v2'), model, { recursive: true });
-    return (await openRouter({ skills: OFFICE, indexDir, model })).indexer.report.embedded;
+    return indexedRouterOf(await openRouter({ skills: OFFICE, indexDir, model })).indexer.report.embedded;
   };
   expect([await embeddedAfterCopying(), await embeddedAfterCopying()]).toEqual([
     OFFICE.length,

@@ -1,7 +1,7 @@
 import type { Skill } from '../../catalog/skill.js';
 import { mapConcurrently } from '../../common/concurrency.js';
 import { clip } from '../../common/text.js';
-import type { Router } from '../../routing/router.js';
+import type { IndexedRouter } from '../../routing/indexed-router.js';
 import { inWords } from '../../search/terms.js';
 
 /** Their examples come to about 1,000 tokens, which any model can write in one reply. */
@@ -19,7 +19,7 @@ export interface Batch {
 export type Neighbours = ReadonlyMap<Skill, readonly Skill[]>;
 
 /** For each skill, the others that the router would most readily take for it. */
-export async function neighboursOf(skills: readonly Skill[], router: Router): Promise<Neighbours> {
+export async function neighboursOf(skills: readonly Skill[], router: IndexedRouter): Promise<Neighbours> {
   const { catalog } = router;
   const found = await mapConcurrently(skills, CONCURRENT_ROUTES, async (skill) => {
     const query = `${inWords(skill.name) || skill.name}: ${clip(skill.description ?? '', 300)}`;

@@ -1,5 +1,5 @@
 import type { Skill } from '../../catalog/skill.js';
-import type { Router } from '../../routing/router.js';
+import type { IndexedRouter } from '../../routing/indexed-router.js';
 import { copyToIndex } from '../../search/expansions.js';
 import { OldExpansions } from '../../search/old-expansions.js';
 import { ExamplesFile } from './examples-file.js';
@@ -7,7 +7,7 @@ import { guessLanguage } from './languages.js';
 
 /** Moves what version 0.1 left in the index folder into the examples file, and gives the skills that had any. */
 export async function moveOldExamples(
-  { catalog, indexer }: Router,
+  { catalog, indexer }: IndexedRouter,
   { examplesFile, indexDir, dryRun }: { examplesFile: string; indexDir: string; dryRun?: boolean },
 ): Promise<Skill[]> {
   const old = await OldExpansions.read(indexDir);

@@ -3,7 +3,7 @@ import type { Skill } from '../../catalog/skill.js';
 import { toolName } from '../../catalog/tool-name.js';
 import { SkillRouterError } from '../../common/errors.js';
 import { didYouMean } from '../../common/text.js';
-import { Router } from '../../routing/router.js';
+import { IndexedRouter } from '../../routing/indexed-router.js';
 import { descriptionMark, type Expansions, entryName } from '../../search/expansions.js';
 import { type Batch, inBatches, neighboursOf } from './batches.js';
 import { missingLanguages } from './needs.js';
@@ -35,7 +35,7 @@ interface Group {
 }
 
 /** What there is to ask. The LLM is not asked anything yet. */
-export async function planExpansion(router: Router, options: PlanOptions): Promise<Plan> {
+export async function planExpansion(router: IndexedRouter, options: PlanOptions): Promise<Plan> {
   const { catalog } = router;
   const { expansions } = router.indexer;
   const { languages, refresh, proxied } = options;
@@ -100,10 +100,10 @@ const distinct = (tools: readonly Skill[]) => [
   ...new Map(tools.map((tool) => [toolName(tool.name), tool])).values(),
 ];
 
-async function routerOf(skills: readonly Skill[], { indexer: base }: Router): Promise<Router> {
+async function routerOf(skills: readonly Skill[], { indexer: base }: IndexedRouter): Promise<IndexedRouter> {
   const indexer = base.sibling();
   await indexer.update({
     catalog: new Catalog(skills.map((skill) => ({ skill, source: () => 'the proxy' }))),
   });
-  return new Router(indexer);
+  return new IndexedRouter(indexer);
 }

@@ -4,8 +4,8 @@ import type { Skill } from '../../catalog/skill.js';
 import { mapConcurrently } from '../../common/concurrency.js';
 import { SkillRouterError } from '../../common/errors.js';
 import { ellipsis } from '../../common/text.js';
+import { IndexedRouter } from '../../routing/indexed-router.js';
 import { readRequest } from '../../routing/reading.js';
-import { Router } from '../../routing/router.js';
 import { type Fault, firstSentence } from './definitions.js';
 
 export type SkillFault = Fault & { skill: string };
@@ -16,7 +16,7 @@ const RIVAL_SHARE = 0.4;
 const LOST_SHARE = 0.2;
 const CONCURRENT_REQUESTS = 4;
 
-async function rankByMerit(router: Router, query: string) {
+async function rankByMerit(router: IndexedRouter, query: string) {
   const { ranked, degraded } = await router.rank({ ...readRequest(query), ignoresNames: true });
   if (degraded)
     throw new SkillRouterError(
@@ -26,7 +26,7 @@ async function rankByMerit(router: Router, query: string) {
   return ranked.map(({ document, probability }) => ({ skill: document.skill, probability }));
 }
 
-export async function confusedPairs(router: Router): Promise<SkillFault[]> {
+export async function confusedPairs(router: IndexedRouter): Promise<SkillFault[]> {
   const fieldsOf = (skill: Skill) =>
     Object.keys(propertiesOf(parameterSchema(skill)))
       .sort()
@@ -58,7 +58,7 @@ export async function confusedPairs(router: Router): Promise<SkillFault[]> {
 }
 
 /** An example in the index always finds itself, so each half of them is tried with only the other half indexed. */
-export async function unreachedSkills(router: Router): Promise<SkillFault[]> {
+export async function unreachedSkills(router: IndexedRouter): Promise<SkillFault[]> {
   const strays = new Map<string, string[]>();
   const { entries, skills } = router.catalog;
   for (const half of skills.some(({ examples }) => examples?.length) ? [0, 1] : []) {
@@ -77,7 +77,7 @@ export async function unreachedSkills(router: Router): Promise<SkillFault[]> {
       examplesIn(skill, half).map((example) => ({ name: skill.name, example })),
     );
     await mapConcurrently(trials, CONCURRENT_REQUESTS, async ({ name, example }) => {
-      const ranked = await rankByMerit(new Router(indexer), example);
+      const ranked = await rankByMerit(new IndexedRouter(indexer), example);
       const [{ skill: winner, probability }] = ranked;
       if ((ranked.find(({ skill }) => skill.name === name)?.probability ?? 0) < probability * LOST_SHARE)
         strays.set(name, [...(strays.get(name) ?? []), `"${ellipsis(example, 60)}" goes to ${winner.name}`]);

@@ -1,19 +1,15 @@
 import { FAULT_RULES } from '../../catalog/faults.js';
-import { Router } from '../../routing/router.js';
-import { confusedPairs, type SkillFault, unreachedSkills } from './confusions.js';
+import { IndexedRouter } from '../../routing/indexed-router.js';
+import type { Finding } from '../contract.js';
+import { confusedPairs, unreachedSkills } from './confusions.js';
 import { descriptionFaults, schemaFaults } from './definitions.js';
 import { nameFaults } from './names.js';
 
-export interface Finding extends SkillFault {
-  /** Its file and line, or its server. */
-  place: string;
-}
-
 /** What stands between a catalog and good routing, the catalog's own faults first. No LLM is asked. */
-export async function lint(live: Router): Promise<Finding[]> {
+export async function lint(live: IndexedRouter): Promise<Finding[]> {
   const { entries, faults: catalogFaults } = live.catalog;
   // A router of its own, which waits for models even in the service, and knows nothing that was taught.
-  const router = new Router(live.indexer.sibling({ waitForModel: true }));
+  const router = new IndexedRouter(live.indexer.sibling({ waitForModel: true }));
   await router.indexer.update({ catalog: live.catalog });
   const faults = entries.flatMap(({ skill, workflow, isDocument }) => {
     // A workflow or a SKILL.md is named for a subject, and the second has no schema of its own.
