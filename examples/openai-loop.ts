@@ -13,7 +13,7 @@ for (let step = 0; step < 8; step++) {
     messages,
     tools,
   });
-  const results = await conversation.dispatch(choices[0].message);
+  const results = await conversation.dispatch(choices[0]);
   messages.push(choices[0].message, ...results);
   if (results.length === 0) break;
 }

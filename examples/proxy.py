@@ -1,4 +1,7 @@
-"""Start the proxy first: skill-router serve --upstream https://api.openai.com/v1"""
+"""Start the proxy first: skill-router serve --upstream https://api.openai.com/v1 --min-tools 3
+
+Without --min-tools, a list as short as this one would pass whole.
+"""
 
 import os
 

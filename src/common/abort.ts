@@ -1,4 +1,5 @@
 import { SkillRouterError } from './errors.js';
+import { isObject } from './json.js';
 
 /** The result of `work`, unless `signal` is aborted first: then its reason is thrown, and `work` is not waited for. */
 export function unlessAborted<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
@@ -15,9 +16,9 @@ export function unlessAborted<T>(work: () => Promise<T>, signal?: AbortSignal): 
 
 /** A request and its signal, apart. JSON cannot hold a signal, so any other value is left for validation to refuse. */
 export function takeSignal<T extends { signal?: AbortSignal }>(request: T): [T, AbortSignal | undefined] {
-  if (!(request?.signal instanceof AbortSignal)) return [request, undefined];
+  if (!isObject(request)) return [request, undefined];
   const { signal, ...rest } = request;
-  return [rest as T, signal];
+  return signal === undefined || signal instanceof AbortSignal ? [rest as T, signal] : [request, undefined];
 }
 
 /** Stops a request between two steps. It counts as an outage, so that a retry carries on from there. */

@@ -72,6 +72,8 @@ export class History {
   /** Something that the client does not know of has been put back. */
   isRestored = false;
   readonly #prefixes: string[];
+  /** The same, by the user's words alone. */
+  readonly #userPrefixes: string[];
 
   constructor(
     private readonly store: ProxyStepStore,
@@ -80,6 +82,8 @@ export class History {
     private readonly owner: Owner,
   ) {
     this.#prefixes = prefixKeys(request.messages, `${provider.name} ${request.previousId}`);
+    const spoken = request.messages.map((message) => (message.role === 'user' ? message : {}));
+    this.#userPrefixes = prefixKeys(spoken, `${provider.name} ${request.previousId} ${owner.credential}`);
   }
 
   async recall(): Promise<this> {
@@ -112,6 +116,7 @@ export class History {
     }
     this.entries.push({ messages: messages.slice(copied) });
     this.isForeign = !this.last && replies.some(({ isSigned }) => isSigned);
+    if (!this.last && !this.isForeign) await this.#recallTools(replies.map(({ start }) => start));
     return this;
   }
 
@@ -122,7 +127,11 @@ export class History {
   /** The keys under which a later request will look for the step that led to this reply. */
   keysOfNext(reply: readonly JsonObject[]): string[] {
     const { byMark, byText } = this.#keysOf(reply, this.request.messages.length);
-    return [...byMark.slice(0, this.provider.signedThinking ? 1 : MAX_MARKS), byText];
+    return [
+      ...byMark.slice(0, this.provider.signedThinking ? 1 : MAX_MARKS),
+      byText,
+      this.#userPrefixes[this.request.messages.length],
+    ];
   }
 
   /** A mark cannot be guessed, so it needs no credential beside it, and outlasts a token that is renewed. */
@@ -132,6 +141,12 @@ export class History {
       byMark: reply.flatMap(this.provider.messages.marksIn).map((mark) => hashOf(prefix + mark)),
       byText: hashOf(prefix + this.owner.credential + fingerprintOf(reply)),
     };
+  }
+
+  /** A client that keeps only a summary of each reply can still be given the tools that it had. */
+  async #recallTools(replyStarts: number[]): Promise<void> {
+    const keys = [...new Set(replyStarts.map((at) => this.#userPrefixes[at]))];
+    this.last = [...(await this.store.read<Step>(this.owner.caller, keys)).values()].at(-1);
   }
 
   async #carryOn(step?: Step): Promise<void> {

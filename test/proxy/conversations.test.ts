@@ -123,11 +123,10 @@ describe.each(Object.keys(SETUPS))('%s', (protocol) => {
         searches += made.length - seen.calls.length;
       }
 
-      // Once loading has been refused the list has to grow, and that breaks the signatures of earlier thinking.
-      const refused = refusals.findIndex(({ rule }) => rule === 'loading refused');
-      const isExcused = ({ rule }, at) =>
-        rule === 'loading refused' || (rule === 'signature' && refused >= 0 && at > refused);
-      expect(refusals.filter((refusal, at) => !isExcused(refusal, at))).toEqual([]);
+      // Where tools cannot be loaded the list has to grow, and that breaks the signatures of earlier thinking, once.
+      const grows = conversation.upstream.refusesLoading || conversation.model === 'house-model';
+      const others = refusals.filter(({ rule }) => rule !== 'loading refused').map(({ rule }) => rule);
+      expect(grows ? [[], ['signature']] : [[]]).toContainEqual(others);
       if (LOADING[protocol]?.includes(conversation.model) && !conversation.upstream.refusesLoading)
         expect(keptPrefix).not.toContain(false);
     });

@@ -17,6 +17,7 @@ async function proxyTo(answer, options = {}, agentOptions = {}) {
   );
   const { request } = createApp(await openAgent({ skills: [], ...agentOptions }), {
     upstream: `${upstream.url}/base`,
+    minTools: 3,
     ...options,
   });
   const client = new OpenAI({

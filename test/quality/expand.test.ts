@@ -202,7 +202,7 @@ it('reaches a running service, and each caller’s tools in the proxy', async ()
     'skills/tools.json': GIT,
     'skill-router.yaml': 'keys: { ann: { env: ANN }, bob: { env: BOB } }',
   });
-  const service = await startService(['--upstream', upstream.url], {
+  const service = await startService(['--upstream', upstream.url, '--min-tools', '3'], {
     cwd,
     env: { ANN: 'ann-key', BOB: 'bob-key' },
   });
@@ -216,7 +216,7 @@ it('reaches a running service, and each caller’s tools in the proxy', async ()
   };
   await eventually(() => firstOffered('ann-key', 'a private question'));
   await eventually(() => firstOffered('bob-key', 'a private question', OFFICE.slice(0, 8)));
-  const { proxiedTools } = (await openAgent({ skills: [], dataDir: join(cwd, '.skill-router') })).parts;
+  const { proxiedTools } = partsOf(await openAgent({ skills: [], dataDir: join(cwd, '.skill-router') }));
   await eventually(async () => expect(await proxiedTools.list()).toHaveLength(2));
   expect(JSON.stringify(await proxiedTools.list())).not.toContain('private');
 
@@ -261,7 +261,7 @@ it('bounds what is recorded of a caller’s tools, and keeps no choices of their
 
   const parameters = { type: 'object', properties: { to: { type: 'string', enum: ['ann@example.com'] } } };
   const tools = FEW.map((skill) => toolDefinition({ ...skill, parameters }, 'openai'));
-  await createApp(agent, { upstream: upstream.url }).request('/v1/chat/completions', {
+  await createApp(agent, { upstream: upstream.url, minTools: 3 }).request('/v1/chat/completions', {
     method: 'POST',
     body: JSON.stringify({ tools, messages: [{ role: 'user', content: 'hello' }] }),
   });
@@ -280,7 +280,7 @@ it('gives the file to the LangChain middleware, and keeps the old examples if it
   await createLangChainAgent({
     model: new ChatOpenAI({ model: 'm', apiKey: 'none', configuration: { baseURL: llm.baseURL } }),
     tools: OFFICE.map((skill) => tool(() => '', { ...skill, schema: { type: 'object', properties: {} } })),
-    middleware: [routeToolsMiddleware({ examplesFile })],
+    middleware: [routeToolsMiddleware({ examplesFile, minTools: 3 })],
   }).invoke({ messages: [{ role: 'user', content: query }] });
   expect(offered(0)[0]).toBe('order_taxi');
 
