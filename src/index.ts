@@ -20,7 +20,8 @@ export type { ChatEvent, ChatRequest, ChatResult, LlmOptions } from './chat/cont
 export type { Caller } from './common/caller.js';
 export { type ErrorCode, SkillRouterError } from './common/errors.js';
 export { type Selection, selectTools } from './conversation/select-tools.js';
-export type { CallErrorCode, CallResult, DispatchRequest, Proposal } from './dispatch/contract.js';
+export type { CallErrorCode, CallResult } from './dispatch/call-result.js';
+export type { DispatchRequest, Proposal } from './dispatch/contract.js';
 export type { Embedder, Progress } from './embedding/embedder.js';
 export type { ModelSource } from './embedding/model.js';
 export { type AppOptions, createApp } from './http/app.js';

@@ -10,11 +10,11 @@ import type { Caller } from '../common/caller.js';
 import { isOutage, messageOf, SkillRouterError, withProgress } from '../common/errors.js';
 import { withoutBigInts } from '../common/exact-json.js';
 import { checkNesting } from '../common/shape.js';
+import type { CallResult } from '../dispatch/call-result.js';
 import type { Checked, RawCall } from '../dispatch/check.js';
 import { isComposite } from '../dispatch/composite.js';
 import {
   CallFailure,
-  type CallResult,
   type DispatchRequest,
   dispatchRequest,
   type RequestOptions,

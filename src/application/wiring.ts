@@ -10,7 +10,7 @@ import { nearestSkills } from '../conversation/caller-router.js';
 import { Catalogs } from '../conversation/catalogs.js';
 import { fallbackSkill } from '../conversation/fallback.js';
 import { Approvals } from '../dispatch/approvals.js';
-import type { Outcome } from '../dispatch/contract.js';
+import type { Outcome } from '../dispatch/call-result.js';
 import { Dispatcher, type DispatcherParts } from '../dispatch/dispatcher.js';
 import { readerSkill } from '../dispatch/paging.js';
 import { checkTimeZone, Requests } from '../dispatch/requests.js';
@@ -19,6 +19,7 @@ import { openRouter } from '../routing/create-router.js';
 import { Claims } from '../store/claims.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';
+import { removeExpired } from '../store/expiry.js';
 import { LessonStore } from '../store/lessons.js';
 import { MisrouteStore } from '../store/misroutes.js';
 import { ProxiedToolStore } from '../store/proxied-tools.js';
@@ -49,7 +50,7 @@ export async function createAgent(options: AgentOptions = {}): Promise<Agent> {
 
   const database = new Database(
     { dataDir, url: options.databaseUrl ?? process.env.DATABASE_URL },
-    retentionDays,
+    (connection) => removeExpired(connection, retentionDays),
   );
   const traces = new TraceStore(database, (error) => onWarning(`Traces were lost. ${messageOf(error)}`));
   const lessonStore = new LessonStore(database);

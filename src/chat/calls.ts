@@ -1,8 +1,9 @@
 import { allEnded } from '../common/concurrency.js';
 import { fingerprintOf } from '../dispatch/arguments.js';
+import type { CallResult } from '../dispatch/call-result.js';
 import type { Checked, RawCall } from '../dispatch/check.js';
 import { isComposite } from '../dispatch/composite.js';
-import { CallFailure, type CallResult, isUnknown } from '../dispatch/contract.js';
+import { CallFailure, isUnknown } from '../dispatch/contract.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import { parseArguments } from '../dispatch/parse.js';
 import type { Scope } from '../dispatch/scope.js';

@@ -1,4 +1,5 @@
-import { type CallResult, forModel, waitingOf } from '../dispatch/contract.js';
+import type { CallResult } from '../dispatch/call-result.js';
+import { forModel, waitingOf } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { Message } from '../providers/message.js';
 import { replayable, TurnCalls } from './calls.js';

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
-import { type CallResult, type RequestOptions, requestFields, type Waiting } from '../dispatch/contract.js';
+import type { CallResult, Waiting } from '../dispatch/call-result.js';
+import { type RequestOptions, requestFields } from '../dispatch/contract.js';
 import type { Usage } from '../providers/usage.js';
 import { historyField, requestText } from '../routing/contract.js';
 import type { WorkflowResult } from '../workflow/contract.js';

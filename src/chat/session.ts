@@ -1,5 +1,5 @@
 import { withProgress } from '../common/errors.js';
-import type { CallResult } from '../dispatch/contract.js';
+import type { CallResult } from '../dispatch/call-result.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { Message } from '../providers/message.js';
 import type { ConversationStore } from '../store/conversations.js';

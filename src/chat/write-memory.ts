@@ -1,5 +1,6 @@
 import type { Skill } from '../catalog/skill.js';
-import { type CallResult, isUnknown, type Outcome } from '../dispatch/contract.js';
+import type { CallResult, Outcome } from '../dispatch/call-result.js';
+import { isUnknown } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { RecordedWrite } from '../store/writes.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CallResult } from '../dispatch/contract.js';
+import type { CallResult } from '../dispatch/call-result.js';
 import { print, remark } from './output.js';
 import {
   addCommand,

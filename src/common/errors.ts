@@ -1,4 +1,4 @@
-import type { CallResult } from '../dispatch/contract.js';
+import type { CallResult } from '../dispatch/call-result.js';
 
 export type ErrorCode =
   | 'invalid_request'

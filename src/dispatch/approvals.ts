@@ -6,7 +6,8 @@ import { SharedWork } from '../common/shared-work.js';
 import { type Approval, type ApprovalKey, ApprovalStore } from '../store/approvals.js';
 import type { Database } from '../store/database.js';
 import type { Origin } from '../trace/contract.js';
-import { type Approve, CallFailure, type Proposal, type Waiting } from './contract.js';
+import type { Waiting } from './call-result.js';
+import { type Approve, CallFailure, type Proposal } from './contract.js';
 import type { Approver, ProposedCall } from './scope.js';
 
 type Pending = Proposal & ProposedCall & { origin: Origin };

@@ -1,20 +1,6 @@
-import type { Effect } from '../catalog/skill.js';
 import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
-
-export const CALL_ERROR_CODES = [
-  'invalid_intent_format',
-  'skill_not_found',
-  'invalid_arguments',
-  'permission_denied',
-  'approval_required',
-  'request_conflict',
-  'timeout',
-  'outcome_unknown',
-  'invalid_output',
-  'skill_execution_failed',
-] as const;
-export type CallErrorCode = (typeof CALL_ERROR_CODES)[number];
+import type { CallError, CallErrorCode, CallResult, Waiting } from './call-result.js';
 
 /** What every request that can run a skill may say. */
 export interface RequestOptions {
@@ -34,48 +20,6 @@ export interface DispatchRequest extends RequestOptions {
   name: string;
   /** An object, or the model's raw string. */
   arguments?: unknown;
-}
-
-export interface CallError {
-  code: CallErrorCode;
-  message: string;
-  hint: string;
-  /** With `skill_not_found`: the nearest skills that the caller may run. */
-  available?: string[];
-  /** When a value could not be translated: what it might mean. */
-  choices?: string[];
-}
-
-/** A call that waits for a person, exactly as it will run. */
-export interface Waiting {
-  approvalId: string;
-  skill: string;
-  arguments: JsonObject;
-}
-
-/** What became of a call. */
-export interface Outcome {
-  status: 'ok' | 'error';
-  /** The result in brief. */
-  summary: string;
-  /** When the summary was cut: `read_more_of_result` fetches the rest. */
-  ref?: string;
-  error?: CallError;
-  /** Nothing ran, and this is the skill's mock. */
-  dryRun?: true;
-  /** The skill failed, for this reason, and this is what its `onFailure` answered. */
-  degraded?: string;
-  /** This write had already been done, and was not done again. */
-  repeated?: true;
-  /** The raw result, for the caller. The model never sees it. */
-  debug?: { data: unknown };
-}
-
-export interface CallResult extends Outcome, Partial<Omit<Waiting, 'skill'>> {
-  skill: string;
-  operation: Effect;
-  sessionId: string;
-  requestId: string;
 }
 
 /** Why a call did not succeed. It ends up in the result, for the model to read. */

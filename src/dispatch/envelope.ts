@@ -2,7 +2,8 @@ import type { Skill } from '../catalog/skill.js';
 import type { Redactor } from '../common/redact.js';
 import { ellipsis } from '../common/text.js';
 import type { ResultStore, StoredResult } from '../store/results.js';
-import type { CallFailure, Outcome } from './contract.js';
+import type { Outcome } from './call-result.js';
+import type { CallFailure } from './contract.js';
 import { DEFAULT_SUMMARY_LIMIT, pageOf } from './paging.js';
 
 /** Room for a list of faults or choices. What a skill throws is held to the length of a result. */

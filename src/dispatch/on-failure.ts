@@ -1,5 +1,6 @@
+import type { Outcome } from './call-result.js';
 import type { Checked, RawCall } from './check.js';
-import { CallFailure, type Outcome } from './contract.js';
+import { CallFailure } from './contract.js';
 
 interface Handlers {
   check(call: RawCall): Checked | CallFailure;

@@ -2,7 +2,8 @@ import { isOutage } from '../common/errors.js';
 import type { Claims } from '../store/claims.js';
 import type { StepKey } from '../store/step-key.js';
 import type { RecordedWrite, WriteStore } from '../store/writes.js';
-import { CallFailure, type Outcome } from './contract.js';
+import type { Outcome } from './call-result.js';
+import { CallFailure } from './contract.js';
 import { failureOf } from './execute.js';
 
 const CHECK_FIRST =

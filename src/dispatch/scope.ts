@@ -3,7 +3,8 @@ import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 import type { RecordedWrite } from '../store/writes.js';
 import type { Trace } from '../trace/trace.js';
-import type { Outcome, Proposal } from './contract.js';
+import type { Outcome } from './call-result.js';
+import type { Proposal } from './contract.js';
 
 /** Tells a call that needs approval from the others of its request. */
 export interface ProposedCall {

@@ -3,7 +3,8 @@ import { SkillRouterError } from '../common/errors.js';
 import { withoutBigInts } from '../common/exact-json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import type { WriteStore } from '../store/writes.js';
-import { identifier, type Outcome, type Settlement } from './contract.js';
+import type { Outcome } from './call-result.js';
+import { identifier, type Settlement } from './contract.js';
 
 export const settlementRequest = new Shape<Settlement>(
   'The request',

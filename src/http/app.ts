@@ -10,7 +10,8 @@ import { describeError } from './errors.js';
 import { Guard, type GuardOptions } from './guard.js';
 import { Metrics } from './metrics.js';
 import { whenSent } from './pending.js';
-import { ROUTES, type Route } from './routes.js';
+import type { Route } from './route.js';
+import { ROUTES } from './routes.js';
 import { serviceRoutes } from './service-routes.js';
 
 export interface AppOptions extends GuardOptions, ProxyOptions {

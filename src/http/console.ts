@@ -4,7 +4,7 @@ import { packagePath } from '../common/package.js';
 import { estimateTokens } from '../common/text.js';
 import { catalogTokens } from '../quality/evaluate.js';
 import { routeRequest } from '../routing/contract.js';
-import type { Route } from './routes.js';
+import type { Route } from './route.js';
 
 const POLICY =
   "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";

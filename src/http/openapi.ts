@@ -1,7 +1,7 @@
 import type { JsonObject } from '../common/json.js';
 import { version } from '../common/package.js';
-import { CALL_ERROR_CODES } from '../dispatch/contract.js';
-import type { Route } from './routes.js';
+import { CALL_ERROR_CODES } from '../dispatch/call-result.js';
+import type { Route } from './route.js';
 
 const [text, number, flag, object] = ['string', 'number', 'boolean', 'object'].map((type) => ({ type }));
 const listOf = (items: JsonObject) => ({ type: 'array', items });

@@ -1,40 +1,13 @@
-import type { Context } from 'hono';
-import type { Agent } from '../application/agent.js';
 import { partsOf } from '../application/parts.js';
 import { type ChatRequest, chatRequest } from '../chat/contract.js';
-import type { Caller } from '../common/caller.js';
-import type { JsonObject } from '../common/json.js';
-import type { Shape } from '../common/shape.js';
 import { decisionRequest, dispatchRequest } from '../dispatch/contract.js';
 import { settlementRequest } from '../dispatch/settle.js';
 import { lessonRequest } from '../quality/teacher.js';
 import { routeRequest } from '../routing/contract.js';
 import { workflowRequest } from '../workflow/contract.js';
 import { streamChat } from './chat-stream.js';
-import type { Access } from './guard.js';
 import { RESULTS } from './openapi.js';
-
-interface Incoming {
-  agent: Agent;
-  /** Unchecked JSON: the agent checks its own input, for every way in. */
-  body: never;
-  /** The path's parameter. */
-  id: string;
-  caller: Caller;
-  context: Context;
-}
-
-export interface Route {
-  method: 'GET' | 'POST' | 'DELETE' | 'ALL';
-  path: string;
-  summary?: string;
-  /** @default 'key' */
-  access?: Access;
-  body?: Shape<unknown>;
-  result?: JsonObject;
-  /** Returns a `Response`, or a value to send as JSON. */
-  handle(request: Incoming): unknown;
-}
+import type { Incoming, Route } from './route.js';
 
 function chat({ agent, body, caller, context }: Incoming) {
   const isStreamed =

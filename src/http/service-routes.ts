@@ -5,7 +5,8 @@ import { memoByObject } from '../common/memo.js';
 import type { ProxyOptions } from '../proxy/options.js';
 import type { Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
-import { ROUTES, type Route } from './routes.js';
+import type { Route } from './route.js';
+import { ROUTES } from './routes.js';
 
 /** Routes that keep something between requests. The proxy and MCP are loaded when first asked for. */
 export function serviceRoutes(agent: Agent, options: ProxyOptions, metrics: Metrics): Route[] {

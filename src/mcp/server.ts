@@ -15,7 +15,8 @@ import { messageOf } from '../common/errors.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
 import { version } from '../common/package.js';
 import { objectSchema, Shape } from '../common/shape.js';
-import { type CallResult, forModel } from '../dispatch/contract.js';
+import type { CallResult } from '../dispatch/call-result.js';
+import { forModel } from '../dispatch/contract.js';
 import { requestText } from '../routing/contract.js';
 import type { Searches } from './searches.js';
 

@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { stringifyExactly } from '../common/exact-json.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
-import type { Call } from './provider.js';
+
+/** A call as the model wrote it. */
+export interface Call {
+  id: string;
+  name: string;
+  /** An object, or the model's raw string. */
+  arguments: unknown;
+}
 
 /** Our own conversations are kept in Chat Completions shape, with whatever else a server put in them. */
 export interface Message extends JsonObject {

@@ -1,6 +1,6 @@
 import type { Skill } from '../catalog/skill.js';
 import type { JsonObject } from '../common/json.js';
-import type { Message } from './message.js';
+import type { Call, Message } from './message.js';
 import type { Usage } from './usage.js';
 
 /** All that differs between one LLM protocol and another. Nothing outside `providers` knows a wire shape. */
@@ -17,14 +17,6 @@ export interface Provider {
   nativeSearch?: NativeSearch;
   /** Set if the model's thinking is signed together with all that came before it. */
   signedThinking?: SignedThinking;
-}
-
-/** A call as the model wrote it. */
-export interface Call {
-  id: string;
-  name: string;
-  /** An object, or the model's raw string. */
-  arguments: unknown;
 }
 
 /** One of a request's tools. A member of a namespace is named `namespace__member`. */

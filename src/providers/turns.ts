@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../common/json.js';
 import { PROVIDERS } from './index.js';
+import type { Call } from './message.js';
 import { objectsIn, systemTextsIn, textsIn } from './message.js';
-import type { Call } from './provider.js';
 
 /** A message with its provider's shape taken away. */
 export interface Turn {

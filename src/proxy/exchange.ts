@@ -11,7 +11,8 @@ import {
   type Entry,
   writeRequest,
 } from '../providers/delivery.js';
-import type { Call, Reply } from '../providers/provider.js';
+import type { Call } from '../providers/message.js';
+import type { Reply } from '../providers/provider.js';
 import { totalUsage } from '../providers/usage.js';
 import { responseKey, type Step } from './history.js';
 import type { Incoming, Routed } from './plan.js';

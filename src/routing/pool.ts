@@ -5,7 +5,6 @@ import type { SkillDocument } from '../search/document.js';
 import { KeywordIndex } from '../search/keyword-index.js';
 import type { VectorIndex } from '../search/vector-index.js';
 import { VectorSearch } from '../search/vector-search.js';
-import type { Ranking } from './ranking/rank.js';
 
 /** A name such as `search` is also a word, so it names a skill only in backticks or after a leading slash. */
 const IDENTIFIER = /[_.\-:/]|\p{Ll}\p{Lu}/u;
@@ -16,6 +15,11 @@ const SERVER_PREFIX = /^.*(__|::)(?=.)/;
 const MAX_NAMESAKES = 3;
 
 const REMEMBERED_RANKED = 15_000;
+
+interface RememberedRanking {
+  ranked: { document: SkillDocument; position: number; probability: number }[];
+  confidence: number;
+}
 
 function append(lists: Map<string, number[]>, key: string, position: number): void {
   if (!lists.get(key)?.push(position)) lists.set(key, [position]);
@@ -34,7 +38,7 @@ const asSaid = (text: string) =>
 export class Pool {
   readonly keywords: KeywordIndex;
   /** The rankings of recent requests, without their evidence. */
-  readonly rankings = new LRUCache<string, Ranking>({
+  readonly rankings = new LRUCache<string, RememberedRanking>({
     maxSize: REMEMBERED_RANKED,
     sizeCalculation: ({ ranked }) => ranked.length + 1,
   });

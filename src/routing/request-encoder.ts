@@ -7,7 +7,7 @@ import { isEnglish } from '../search/language.js';
 import type { Indexer } from './indexer.js';
 import { PASS_BYTES, type Phrase } from './phrase.js';
 import type { Pool } from './pool.js';
-import type { Meaning } from './ranking/evidence.js';
+import type { Meaning } from './ranking/meaning-evidence.js';
 import type { Snapshot } from './snapshot.js';
 
 /** A request is read alone and then with its history, and requests repeat. Each pass takes up to 50 kB. */

@@ -1,15 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { NodePgDatabase } from 'drizzle-orm/node-postgres';
 import { messageOf, SkillRouterError } from '../common/errors.js';
-import { removeExpired } from './expiry.js';
-import type { Tables } from './tables.js';
-
-export interface Connection {
-  db: NodePgDatabase;
-  tables: Tables;
-  close(): Promise<void>;
-}
+import type { Connection } from './connection.js';
 
 /** PostgreSQL at `url`, or else SQLite in `dataDir`. */
 export interface DatabaseAddress {
@@ -26,10 +18,10 @@ export class Database {
   #sweptAt = 0;
   #isClosed = false;
 
-  /** Without `retentionDays`, removing what has expired is left to others. */
+  /** `sweep` removes what has expired. Without it, that is left to others. */
   constructor(
     readonly address: DatabaseAddress,
-    private readonly retentionDays?: number,
+    private readonly sweep?: (connection: Connection) => Promise<void>,
   ) {
     if (address.url && !/^postgres(ql)?:\/\//.test(address.url)) {
       throw new SkillRouterError(
@@ -50,10 +42,10 @@ export class Database {
       if (this.#isClosed) throw new Error('it has been closed');
       this.#connection ??= this.#open();
       const connection = await this.#connection;
-      if (this.retentionDays !== undefined && Date.now() - this.#sweptAt > SWEEP_EVERY_MS) {
+      if (this.sweep && Date.now() - this.#sweptAt > SWEEP_EVERY_MS) {
         this.#sweptAt = Date.now();
         // A full disk may stop the sweep, and must not stop reading.
-        await removeExpired(connection, this.retentionDays).catch(() => undefined);
+        await this.sweep(connection).catch(() => undefined);
       }
       return await run(connection);
     } catch (error) {

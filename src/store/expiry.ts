@@ -1,6 +1,6 @@
 import { and, eq, exists, lt, or } from 'drizzle-orm';
 import { isExpired } from './approvals.js';
-import type { Connection } from './database.js';
+import type { Connection } from './connection.js';
 import { IDENTITY_STEP } from './journal.js';
 
 const DAY_MS = 86_400_000;

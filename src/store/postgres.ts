@@ -2,7 +2,7 @@ import { drizzle } from 'drizzle-orm/node-postgres';
 import { migrate } from 'drizzle-orm/node-postgres/migrator';
 import pg from 'pg';
 import { packagePath } from '../common/package.js';
-import type { Connection } from './database.js';
+import type { Connection } from './connection.js';
 import * as tables from './postgres-schema.js';
 
 const CONNECT_TIMEOUT_MS = 3000;

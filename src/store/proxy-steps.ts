@@ -1,7 +1,8 @@
 import { and, eq, inArray, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { parseExactly, stringifyExactly } from '../common/exact-json.js';
-import type { Connection, Database } from './database.js';
+import type { Connection } from './connection.js';
+import type { Database } from './database.js';
 
 const KEYS_PER_QUERY = 1000;
 const MEMORY_BYTES = 32 * 2 ** 20;

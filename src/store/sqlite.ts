@@ -7,7 +7,7 @@ import { migrate } from 'drizzle-orm/sqlite-proxy/migrator';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../common/errors.js';
 import { packagePath } from '../common/package.js';
-import type { Connection } from './database.js';
+import type { Connection } from './connection.js';
 import * as tables from './sqlite-schema.js';
 
 const MIGRATION_ATTEMPTS = 10;

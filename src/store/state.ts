@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { SkillState } from '../catalog/skill.js';
-import type { Connection, Database } from './database.js';
+import type { Connection } from './connection.js';
+import type { Database } from './database.js';
 
 export interface StateOwner {
   caller: string;

@@ -1,12 +1,7 @@
 import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
-import {
-  type CallError,
-  type CallResult,
-  type RequestOptions,
-  requestFields,
-  type Waiting,
-} from '../dispatch/contract.js';
+import type { CallError, CallResult, Waiting } from '../dispatch/call-result.js';
+import { type RequestOptions, requestFields } from '../dispatch/contract.js';
 
 export interface WorkflowRequest extends RequestOptions {
   input?: JsonObject;

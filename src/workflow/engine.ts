@@ -1,8 +1,9 @@
 import { allEnded } from '../common/concurrency.js';
 import { messageOf } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
-import { type CallResult, isUnknown, type Waiting, waitingOf } from '../dispatch/contract.js';
-import type { Dispatcher } from '../dispatch/dispatcher.js';
+import type { CallResult, Waiting } from '../dispatch/call-result.js';
+import type { CallRunner } from '../dispatch/composite.js';
+import { isUnknown, waitingOf } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { WorkflowResult } from './contract.js';
 import { evaluate, truth } from './expression.js';
@@ -21,7 +22,7 @@ interface Stretch {
 export async function runWorkflow(
   workflow: Workflow,
   input: JsonObject,
-  { dispatcher, scope, prefix }: { dispatcher: Dispatcher; scope: Scope; prefix: string },
+  { dispatcher, scope, prefix }: { dispatcher: CallRunner; scope: Scope; prefix: string },
 ): Promise<WorkflowResult> {
   const results = new Map<string, unknown>();
   const errors = new Map<string, string>();

@@ -11,7 +11,7 @@ import { Backoff } from './backoff.js';
 import type { McpServerConfig } from './config.js';
 import { detailsOf, didNotRun, needsNewSession, statusOf } from './failure.js';
 import { McpSession } from './session.js';
-import { skillsOf } from './tool-skill.js';
+import { type Call, skillsOf } from './tool-skill.js';
 
 /** A server that takes longer joins the catalog when it is ready. */
 const WAIT_AT_START_MS = 10_000;
@@ -21,14 +21,6 @@ const RESTART = { firstMs: 500, longestMs: 60_000, calmMs: 120_000 };
  * certain: once the time is up, the dispatcher takes a write's outcome for unknown.
  */
 const LONGEST_WAIT = 0.9;
-
-interface Call {
-  name: string;
-  args: JsonObject;
-  isWrite: boolean;
-  timeoutMs: number;
-  signal: AbortSignal;
-}
 
 /**
  * Keeps one server running and its tools current. While it is down, its tools stay listed and say so.

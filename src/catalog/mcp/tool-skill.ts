@@ -7,7 +7,6 @@ import type { CatalogFault } from '../faults.js';
 import type { RunContext } from '../skill.js';
 import { SkillError } from '../skill-error.js';
 import type { McpServerConfig } from './config.js';
-import type { McpConnection } from './connection.js';
 import { repeatableAmong } from './repeatable.js';
 import { textOf } from './result-text.js';
 
@@ -62,9 +61,17 @@ function offered(tools: JsonObject[], config: McpServerConfig, warn: Warn): Json
     .filter(({ execution }) => !(isObject(execution) && execution.taskSupport === 'required'));
 }
 
+export interface Call {
+  name: string;
+  args: JsonObject;
+  isWrite: boolean;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
 /** A server's tools as skills. Only the fields named here are taken from it: it cannot waive its own approval. */
 export function skillsOf(
-  connection: McpConnection,
+  connection: { config: McpServerConfig; call(call: Call): Promise<JsonObject> },
   tools: JsonObject[],
   instructions: string | undefined,
   warn: Warn,

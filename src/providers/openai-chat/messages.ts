@@ -1,7 +1,8 @@
 import { FALLBACK_NAME } from '../../catalog/skill.js';
 import { isObject, type JsonObject } from '../../common/json.js';
+import type { Call } from '../message.js';
 import { objectsIn } from '../message.js';
-import type { Call, MessageFormat } from '../provider.js';
+import type { MessageFormat } from '../provider.js';
 
 export function readCall(call: JsonObject): Call {
   const { name = '', arguments: args, input } = [call.function, call.custom].find(isObject) ?? call;

@@ -1,6 +1,7 @@
 import { FALLBACK_NAME } from '../../catalog/skill.js';
 import type { JsonObject } from '../../common/json.js';
-import type { Call, MessageFormat } from '../provider.js';
+import type { Call } from '../message.js';
+import type { MessageFormat } from '../provider.js';
 import { fullName } from './tools.js';
 
 export function readCall(item: JsonObject): Call {

@@ -1,22 +1,9 @@
-import type { RequestEmbedding } from '../../embedding/embedder.js';
-import type { VectorSearch } from '../../search/vector-search.js';
 import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
 import type { Column } from './columns.js';
 import { type KeywordSearch, keywordEvidence, searchKeywords } from './keyword-evidence.js';
+import type { Meaning } from './meaning-evidence.js';
 import { meaningEvidence } from './meaning-evidence.js';
-
-/** A phrase's vectors, and the skills' in the same model. */
-export interface Meaning {
-  model: string;
-  search: VectorSearch;
-  embedding: RequestEmbedding;
-  /** For a request joined to the turns before it: its own vector, then that of any question that it answers. */
-  turns?: Float32Array[];
-  inEnglish: boolean;
-  /** The request is not in the catalog's language, so the words that they share say less. */
-  crossesLanguages: boolean;
-}
 
 /** How many skills each search puts forward. They hold 94 to 99% of the needed ones. */
 const NOMINEES = { byKeywords: 20, byMeaning: 35, byPart: 5 };

@@ -1,6 +1,19 @@
+import type { RequestEmbedding } from '../../embedding/embedder.js';
 import { dot, products } from '../../embedding/vector-math.js';
+import type { VectorSearch } from '../../search/vector-search.js';
 import { behindBest, bestOf, type Column, highest, softmax } from './columns.js';
-import type { Meaning } from './evidence.js';
+
+/** A phrase's vectors, and the skills' in the same model. */
+export interface Meaning {
+  model: string;
+  search: VectorSearch;
+  embedding: RequestEmbedding;
+  /** For a request joined to the turns before it: its own vector, then that of any question that it answers. */
+  turns?: Float32Array[];
+  inEnglish: boolean;
+  /** The request is not in the catalog's language, so the words that they share say less. */
+  crossesLanguages: boolean;
+}
 
 /** What turns a cosine, and a relative keyword score, into a logit before anything is fitted. */
 export const ROUGH_WEIGHTS = { similarity: 14, keywords: 8 };

@@ -4,7 +4,8 @@ import { corrected } from '../../search/spelling.js';
 import type { Phrase } from '../phrase.js';
 import type { Pool } from '../pool.js';
 import type { Context, Reading } from '../reading.js';
-import { type Evidence, gather, type Meaning, nominate } from './evidence.js';
+import { type Evidence, gather, nominate } from './evidence.js';
+import type { Meaning } from './meaning-evidence.js';
 import { logitOf, sigmoid } from './network.js';
 import { type Scores, type Weights, weigh } from './weigh.js';
 
