@@ -6,7 +6,8 @@ import { PUBLISHED_ENGLISH_MODEL, PUBLISHED_MULTILINGUAL_MODEL } from '../src/em
 import { Model } from '../src/embedding/model.js';
 import { answerCases, scoreAnswers } from '../src/quality/evaluate.js';
 import { mean, scoreRankings } from '../src/quality/scoring.js';
-import { createRouter, indexedRouterOf } from '../src/routing/create-router.js';
+import { createRouter } from '../src/routing/create-router.js';
+import { indexedRouterOf } from '../src/routing/open-router.js';
 import { isEnglish } from '../src/search/language.js';
 import { embeddingsAlone, keywordsAlone, type Peer, remembering, toolpick } from './bench/peers.js';
 import { isEveryday, type LabelledSet, percent, readSets, withExamples } from './bench/sets.js';

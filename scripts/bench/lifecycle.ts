@@ -2,7 +2,7 @@ import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { mapConcurrently } from '../../src/common/concurrency.js';
 import { packagePath } from '../../src/common/package.js';
-import { indexedRouterOf } from '../../src/routing/create-router.js';
+import { indexedRouterOf } from '../../src/routing/open-router.js';
 import { inWords } from '../../src/search/terms.js';
 import {
   type Bench,

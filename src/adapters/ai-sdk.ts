@@ -6,7 +6,13 @@ import { textsIn } from '../providers/message.js';
 import type { AdapterOptions, Closable } from './options.js';
 import { closable, type FrameworkTool, ToolRouter } from './tool-router.js';
 
-/** What `routeTools` takes. */
+export type { AdapterOptions, Closable };
+
+/**
+ * What `routeTools` takes.
+ * @example
+ * const options: RouteToolsOptions = { activeTools: ['get_order', 'list_orders'] };
+ */
 export interface RouteToolsOptions<Tools extends ToolSet = ToolSet> extends AdapterOptions {
   /** Route within these, and never offer another. Give them here: `prepareStep` overrides the call's own. */
   activeTools?: readonly (keyof Tools & string)[];
@@ -16,7 +22,12 @@ export interface RouteToolsOptions<Tools extends ToolSet = ToolSet> extends Adap
   toolChoice?: string | { type: 'tool'; toolName: string };
 }
 
-/** What `routeTools` gives. */
+/**
+ * What `routeTools` gives.
+ * @example
+ * const routed: RoutedTools<typeof tools> = await routeTools(tools);
+ * await routed.close();
+ */
 export interface RoutedTools<Tools extends ToolSet> extends Closable {
   tools: Tools & { general_fallback: Tool<{ request: string }, string> };
   prepareStep(step: {
@@ -51,7 +62,11 @@ async function readTools(tools: ToolSet, active?: readonly string[]): Promise<Fr
   );
 }
 
-/** Gives `tools` and `prepareStep`, to spread into `generateText`, `streamText` or an agent. */
+/**
+ * Gives `tools` and `prepareStep`, to spread into `generateText`, `streamText` or an agent.
+ * @example
+ * await generateText({ model, prompt: 'Where is my parcel?', ...(await routeTools(tools)) });
+ */
 export async function routeTools<Tools extends ToolSet>(
   given: Tools,
   options: RouteToolsOptions<Tools> = {},
@@ -97,13 +112,22 @@ export async function routeTools<Tools extends ToolSet>(
   return closable(routed, () => router.close());
 }
 
-/** The `search` of AI SDK 7's `toolSearch`. */
+/**
+ * The `search` of AI SDK 7's `toolSearch`.
+ * @example
+ * const search: ToolSearch = searchTools();
+ * await search({ query: 'refund', tools: [{ name: 'create_refund' }] });
+ */
 export interface ToolSearch extends Closable {
   /** Gives the names of the tools that fit, best first. */
   (request: { query: string; tools: readonly { name: string; description?: string }[] }): Promise<string[]>;
 }
 
-/** Makes the router the search behind `toolSearch`. With `tools`, it also reads their arguments, which helps. */
+/**
+ * Makes the router the search behind `toolSearch`. With `tools`, it also reads their arguments, which helps.
+ * @example
+ * const withSearch = { ...tools, search: toolSearch({ search: searchTools({ tools }) }) };
+ */
 export function searchTools(options: AdapterOptions & { tools?: ToolSet } = {}): ToolSearch {
   const opening = ToolRouter.open(options);
   opening.catch(() => undefined);

@@ -18,7 +18,11 @@ import type { RoutingEvent } from '../trace/contract.js';
 import { TRACED_TEXT_LENGTH } from '../trace/trace.js';
 import { type MessageFormat, providerFor, type ResultMessages, readReply } from './formats.js';
 
-/** What `createConversation` takes. */
+/**
+ * What `createConversation` takes.
+ * @example
+ * const options: ConversationOptions<'anthropic'> = { format: 'anthropic', deferLoading: true };
+ */
 export interface ConversationOptions<F extends MessageFormat> extends Omit<RequestOptions, 'requestId'> {
   /** @default 'openai' */
   format?: F;
@@ -32,7 +36,13 @@ export interface ConversationOptions<F extends MessageFormat> extends Omit<Reque
   deferLoading?: boolean;
 }
 
-/** Routing and dispatch for one conversation, in a loop of your own. */
+/**
+ * Routing and dispatch for one conversation, in a loop of your own.
+ * @example
+ * const conversation: Conversation<'openai'> = createConversation(agent);
+ * const tools = await conversation.tools(messages);
+ * messages.push(reply, ...(await conversation.dispatch(reply)));
+ */
 export interface Conversation<F extends MessageFormat> {
   /** The tools to send with these messages. */
   tools(messages: readonly object[]): Promise<ToolShapes[F][]>;
@@ -43,7 +53,11 @@ export interface Conversation<F extends MessageFormat> {
   dispatch(reply: object): Promise<ResultMessages[F][]>;
 }
 
-/** Starts a conversation over the agent's skills. */
+/**
+ * Starts a conversation over the agent's skills.
+ * @example
+ * const conversation = createConversation(agent, { format: 'anthropic' });
+ */
 export function createConversation<F extends MessageFormat = 'openai'>(
   agent: Agent,
   options: ConversationOptions<F> = {},

@@ -4,10 +4,18 @@ import type { JsonObject } from '../common/json.js';
 import { providerNamed } from '../providers/index.js';
 import type { Provider, Reply } from '../providers/provider.js';
 
-/** The protocols that a loop of your own may speak: OpenAI's Chat Completions and Responses, and Anthropic's. */
+/**
+ * The protocols that a loop of your own may speak: OpenAI's Chat Completions and Responses, and Anthropic's.
+ * @example
+ * const format: MessageFormat = 'anthropic';
+ */
 export type MessageFormat = 'openai' | 'responses' | 'anthropic';
 
-/** In each protocol, what answers a call. */
+/**
+ * In each protocol, what answers a call.
+ * @example
+ * const result: ResultMessages['openai'] = { role: 'tool', tool_call_id: 'call_1', content: 'Sent.' };
+ */
 export interface ResultMessages {
   openai: { role: 'tool'; tool_call_id: string; content: string };
   responses:

@@ -17,6 +17,8 @@ import { summarizeFallback } from '../conversation/fallback.js';
 import type { AdapterOptions, Closable } from './options.js';
 import { closable, type FrameworkTool, ToolRouter } from './tool-router.js';
 
+export type { AdapterOptions, Closable };
+
 const ROLES: Record<string, string> = { human: 'user', ai: 'assistant', system: 'system' };
 /** Where a message that calls the fallback carries the answers. Only there are its run's tools known. */
 const ANSWERS = 'skill_router_answers';
@@ -59,7 +61,11 @@ function fallbackTool() {
   });
 }
 
-/** Middleware for `createAgent`: each model call gets the shortlist of the agent's tools. */
+/**
+ * Middleware for `createAgent`: each model call gets the shortlist of the agent's tools.
+ * @example
+ * const middleware = [routeToolsMiddleware({ always: 'ask_human' })];
+ */
 export function routeToolsMiddleware(options: AdapterOptions = {}): AgentMiddleware & Closable {
   const opening = ToolRouter.open(options);
   opening.catch(() => undefined);

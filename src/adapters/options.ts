@@ -2,7 +2,11 @@ import type { Agent } from '../application/agent.js';
 import type { Caller } from '../common/caller.js';
 import type { RouterOptions } from '../routing/router.js';
 
-/** What the adapters for the AI SDK and LangChain take. */
+/**
+ * What the adapters for the AI SDK and LangChain take.
+ * @example
+ * const options: AdapterOptions = { agent, always: ['run_*'] };
+ */
 export interface AdapterOptions extends Omit<RouterOptions, 'skills'> {
   /** A list of this many tools or fewer passes whole. @default 16 */
   minTools?: number;
@@ -17,7 +21,12 @@ export interface AdapterOptions extends Omit<RouterOptions, 'skills'> {
   caller?: Caller;
 }
 
-/** Closing an adapter lets go of its models. They stop when no other adapter uses them. */
+/**
+ * Closing an adapter lets go of its models. They stop when no other adapter uses them.
+ * @example
+ * const middleware: Closable = routeToolsMiddleware();
+ * await middleware.close();
+ */
 export interface Closable {
   close(): Promise<void>;
 }

@@ -5,7 +5,12 @@ import type { NativeSearch } from '../providers/provider.js';
 import type { Router } from '../routing/router.js';
 import { providerFor, type ResultMessages, readReply } from './formats.js';
 
-/** The router as the search behind a provider's own way of loading tools, for a loop that runs its tools itself. */
+/**
+ * The router as the search behind a provider's own way of loading tools, for a loop that runs its tools itself.
+ * @example
+ * const search: NativeToolSearch<'responses'> = createToolSearch(router, { format: 'responses' });
+ * messages.push(...(await search.answer(reply)));
+ */
 export interface NativeToolSearch<F extends 'anthropic' | 'responses'> {
   /** Send these with every request. The model sees only the search, and the skills that are `always` offered. */
   tools: ToolShapes[F][];
@@ -13,7 +18,11 @@ export interface NativeToolSearch<F extends 'anthropic' | 'responses'> {
   answer(reply: object): Promise<ResultMessages[F][]>;
 }
 
-/** It keeps no state, so one serves all conversations. Make it again after the catalog has changed. */
+/**
+ * It keeps no state, so one serves all conversations. Make it again after the catalog has changed.
+ * @example
+ * const { tools, answer } = createToolSearch(router, { format: 'anthropic' });
+ */
 export function createToolSearch<F extends 'anthropic' | 'responses'>(
   router: Router,
   { format }: { format: F },

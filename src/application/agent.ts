@@ -10,7 +10,13 @@ import type { IndexReport, Router } from '../routing/router.js';
 import type { ReplayResult, TraceEvent } from '../trace/contract.js';
 import type { WorkflowRequest, WorkflowResult } from '../workflow/contract.js';
 
-/** The whole application. Each method takes and returns what its HTTP route does, for `caller` or else `local`. */
+/**
+ * The whole application. Each method takes and returns what its HTTP route does, for `caller` or else `local`.
+ * @example
+ * const agent: Agent = await createAgent();
+ * const { reply } = await agent.chat({ message: 'What is on my list?' });
+ * await agent.close();
+ */
 export interface Agent {
   /** Its router, which knows no callers. */
   readonly router: Router;

@@ -4,7 +4,7 @@ import { SkillRouterError } from '../common/errors.js';
 import { memoByObject } from '../common/memo.js';
 import { decisionRequest } from '../dispatch/contract.js';
 import { settle } from '../dispatch/settle.js';
-import { publicRouter } from '../routing/create-router.js';
+import { publicRouter } from '../routing/open-router.js';
 import type { Snapshot } from '../routing/snapshot.js';
 import type { TraceEvent } from '../trace/contract.js';
 import { routeEvent } from '../trace/trace.js';

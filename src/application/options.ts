@@ -7,6 +7,11 @@ import type { Approve } from '../dispatch/contract.js';
 import { INDEX_OPTIONS } from '../routing/create-router.js';
 import type { RouterOptions } from '../routing/router.js';
 
+/**
+ * What `createAgent` takes.
+ * @example
+ * const options: AgentOptions = { skills: 'skills', mcp: 'mcp.json', overrides: 'overrides.yaml' };
+ */
 export interface AgentOptions extends Partial<Omit<RouterOptions, 'examples'>> {
   /** The system prompt of `chat`. The date is added to it when a tool takes one. */
   instructions?: string;

@@ -15,7 +15,7 @@ import { Dispatcher, type DispatcherParts } from '../dispatch/dispatcher.js';
 import { readerSkill } from '../dispatch/paging.js';
 import { checkTimeZone, Requests } from '../dispatch/requests.js';
 import { bySkill, Teacher } from '../quality/teacher.js';
-import { openRouter } from '../routing/create-router.js';
+import { openRouter } from '../routing/open-router.js';
 import { Claims } from '../store/claims.js';
 import { ConversationStore } from '../store/conversations.js';
 import { Database } from '../store/database.js';

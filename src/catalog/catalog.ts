@@ -5,7 +5,12 @@ import type { CatalogFault } from './faults.js';
 import type { Skill } from './skill.js';
 import { toolName } from './tool-name.js';
 
-/** An unchanging set of skills with distinct names. */
+/**
+ * An unchanging set of skills with distinct names.
+ * @example
+ * const catalog: SkillCatalog = router.catalog;
+ * console.log(catalog.find('get_weather')?.description);
+ */
 export interface SkillCatalog {
   readonly skills: readonly Skill[];
   /** Those that are in `tools` on every step. */

@@ -14,7 +14,11 @@ import type { Skill } from './skill.js';
 import { isSkillMd, loadSkillMd } from './skill-md.js';
 import { unmatchedTranslations } from './translate-keys.js';
 
-/** A skill, a tool definition in any provider's shape, or the path of a file or folder of them. */
+/**
+ * A skill, a tool definition in any provider's shape, or the path of a file or folder of them.
+ * @example
+ * const skills: SkillSource[] = ['skills', { name: 'ping', description: 'Checks the line.' }];
+ */
 export type SkillSource = Skill | object | string;
 
 export interface Loaded {

@@ -1,4 +1,8 @@
-/** A failure that a skill expects. Its message and hint go to the model, and nothing is logged. */
+/**
+ * A failure that a skill expects. Its message and hint go to the model, and nothing is logged.
+ * @example
+ * throw new SkillError('No such order.', { hint: 'Ask for the order number.', noEffect: true });
+ */
 export class SkillError extends Error {
   override readonly name = 'SkillError';
   readonly hint?: string;

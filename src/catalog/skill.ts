@@ -3,9 +3,18 @@ import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 
+/**
+ * What a call does to the world. A write is never repeated or retried.
+ * @example
+ * const effect: Effect = 'read';
+ */
 export type Effect = 'none' | 'read' | 'write';
 
-/** JSON values kept between calls, private to one skill, session and caller. */
+/**
+ * JSON values kept between calls, private to one skill, session and caller.
+ * @example
+ * const countVisit = (state: SkillState) => state.update<number>('visits', (count = 0) => count + 1);
+ */
 export interface SkillState {
   get<T>(key: string): Promise<T | undefined>;
   set(key: string, value: unknown): Promise<void>;
@@ -13,6 +22,11 @@ export interface SkillState {
   update<T>(key: string, change: (current: T | undefined) => T): Promise<T>;
 }
 
+/**
+ * What a skill is told of the request that runs it.
+ * @example
+ * const run = ({ url }: { url: string }, { signal }: RunContext) => fetch(url, { signal });
+ */
 export interface RunContext {
   sessionId: string;
   requestId: string;
@@ -28,12 +42,21 @@ export interface RunContext {
   signal: AbortSignal;
 }
 
-/** A business code, and what people call it. */
+/**
+ * A business code, and what people call it.
+ * @example
+ * const north: Choice = { code: 'R1', names: ['North', '华北'] };
+ */
 export interface Choice {
   code: string | number;
   names: readonly string[];
 }
 
+/**
+ * A tool's definition, and the code that runs it, if it is run here.
+ * @example
+ * const skill: Skill = { name: 'get_time', description: 'Tells the time.', effect: 'read', run: () => Date() };
+ */
 export interface Skill<Args = JsonObject, Data = unknown> {
   name: string;
   /** What it does, when to use it, when not to, and what it returns. */
@@ -83,11 +106,22 @@ export interface Skill<Args = JsonObject, Data = unknown> {
   summarize?(data: Data): string;
 }
 
-type AnySchema = JsonObject | StandardSchemaV1;
+/**
+ * A JSON Schema, or a Zod, Valibot or ArkType schema.
+ * @example
+ * const schema: AnySchema = { type: 'object', properties: { city: { type: 'string' } } };
+ */
+export type AnySchema = JsonObject | StandardSchemaV1;
 type SaysOfFields = { [Keyword in FieldKeyword]: Record<Keyword, unknown> }[FieldKeyword];
 type FieldKeyword = 'properties' | 'patternProperties' | 'required' | '$ref' | 'allOf' | 'anyOf' | 'oneOf';
 
-type ArgsOf<Schema> = Schema extends StandardSchemaV1
+/**
+ * The type of the arguments that a schema allows.
+ * @example
+ * const schema = { type: 'object', properties: { city: { type: 'string' } } } as const;
+ * const args: ArgsOf<typeof schema> = { city: 'Oslo' };
+ */
+export type ArgsOf<Schema> = Schema extends StandardSchemaV1
   ? StandardSchemaV1.InferOutput<Schema>
   : Schema extends JSONSchema
     ? FromSchema<Schema extends { additionalProperties: unknown } ? Schema : AsDispatched<Schema>>
@@ -105,15 +139,34 @@ type Widened<T> = T extends string | number | boolean
     : T extends JsonObject
       ? { [Key in keyof T]: Widened<T[Key]> }
       : T;
-type Awaitable<T> = T | Promise<T>;
-type Returned<Output, Data> = Output extends StandardSchemaV1
-  ? Awaitable<Widened<StandardSchemaV1.InferInput<Output>>>
-  : Awaitable<Data>;
-type Summarized<Output, Data> = Output extends StandardSchemaV1 ? StandardSchemaV1.InferOutput<Output> : Data;
+
+/**
+ * What `run` may return: the input of its `output` schema, or else any `Data`.
+ * @example
+ * const count: Returned<JsonObject, number> = Promise.resolve(3);
+ */
+export type Returned<Output, Data> = Output extends StandardSchemaV1
+  ? Widened<StandardSchemaV1.InferInput<Output>> | Promise<Widened<StandardSchemaV1.InferInput<Output>>>
+  : Data | Promise<Data>;
+
+/**
+ * What `summarize` is given: the output of the `output` schema, or else what `run` returned.
+ * @example
+ * const summarize = (count: Summarized<JsonObject, number>) => `${count} rows.`;
+ */
+export type Summarized<Output, Data> = Output extends StandardSchemaV1
+  ? StandardSchemaV1.InferOutput<Output>
+  : Data;
 
 /**
  * Declares a skill. The type of `args` follows from `parameters`, and that of `summarize`'s data from `run`, or from
  * `output` if that is a Standard Schema.
+ * @example
+ * const greet = defineSkill({
+ *   name: 'greet',
+ *   parameters: { type: 'object', properties: { name: { type: 'string' } }, required: ['name'] },
+ *   run: ({ name }) => `Hello, ${name}.`,
+ * });
  */
 export function defineSkill<
   const Schema extends AnySchema = { type: 'object'; additionalProperties: false },

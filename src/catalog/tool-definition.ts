@@ -12,15 +12,37 @@ import { withPortablePatterns } from './portable-patterns.js';
 import type { Skill } from './skill.js';
 import { argumentName, toolName } from './tool-name.js';
 
-type ObjectSchema = JsonObject & { type: 'object'; properties: Record<string, JsonObject> };
-type Named = { name: string; description: string };
+/**
+ * The JSON Schema of a tool's arguments, as providers accept it.
+ * @example
+ * const schema: ObjectSchema = toolDefinition({ name: 'ping' }, 'mcp').inputSchema;
+ */
+export type ObjectSchema = JsonObject & { type: 'object'; properties: Record<string, JsonObject> };
 
+/**
+ * What a tool's definition has in every shape.
+ * @example
+ * const { name, description }: NamedTool = toolDefinition({ name: 'ping' }, 'anthropic');
+ */
+export type NamedTool = { name: string; description: string };
+
+/**
+ * A tool's definition in each provider's shape.
+ * @example
+ * const tool: ToolShapes['anthropic'] = toolDefinition({ name: 'ping' }, 'anthropic');
+ */
 export interface ToolShapes {
-  openai: { type: 'function'; function: Named & { parameters: ObjectSchema } };
-  responses: Named & { type: 'function'; parameters: ObjectSchema; strict: false };
-  anthropic: Named & { input_schema: ObjectSchema };
-  mcp: Named & { inputSchema: ObjectSchema };
+  openai: { type: 'function'; function: NamedTool & { parameters: ObjectSchema } };
+  responses: NamedTool & { type: 'function'; parameters: ObjectSchema; strict: false };
+  anthropic: NamedTool & { input_schema: ObjectSchema };
+  mcp: NamedTool & { inputSchema: ObjectSchema };
 }
+
+/**
+ * The name of one of those shapes.
+ * @example
+ * const format: ToolFormat = 'responses';
+ */
 export type ToolFormat = keyof ToolShapes;
 
 /** One tool may not crowd the conversation out of the model's context. */
@@ -28,7 +50,7 @@ const MAX_DESCRIPTION = 8192;
 /** Some Chat Completions servers refuse a request that holds a longer description. */
 const MAX_CHAT_DESCRIPTION = 1024;
 
-const SHAPES: { [F in ToolFormat]: (named: Named, schema: ObjectSchema) => ToolShapes[F] } = {
+const SHAPES: { [F in ToolFormat]: (named: NamedTool, schema: ObjectSchema) => ToolShapes[F] } = {
   openai: ({ name, description }, schema) => {
     const head = clip(description, MAX_CHAT_DESCRIPTION);
     const overflow = [description.slice(head.length), schema.description].filter(Boolean).join('\n');
@@ -43,7 +65,11 @@ export const TOOL_FORMATS = Object.keys(SHAPES) as ToolFormat[];
 
 const serialised = memoByObject((_: Skill): Partial<Record<ToolFormat, string>> => ({}));
 
-/** A skill as a definition that the provider accepts. It is the caller's own copy, to change at will. */
+/**
+ * A skill as a definition that the provider accepts. It is the caller's own copy, to change at will.
+ * @example
+ * const tools = router.catalog.skills.map((skill) => toolDefinition(skill, 'openai'));
+ */
 export function toolDefinition<F extends ToolFormat>(skill: Skill, format: F): ToolShapes[F] {
   const known = serialised(skill);
   known[format] ??= JSON.stringify(

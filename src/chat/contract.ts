@@ -7,7 +7,11 @@ import { historyField, requestText } from '../routing/contract.js';
 import type { WorkflowResult } from '../workflow/contract.js';
 import type { Workflow } from '../workflow/format.js';
 
-/** The LLM that `chat` talks to. `baseURL`, `apiKey` and `model` default to `OPENAI_*` or `ANTHROPIC_*` variables. */
+/**
+ * The LLM that `chat` talks to. `baseURL`, `apiKey` and `model` default to `OPENAI_*` or `ANTHROPIC_*` variables.
+ * @example
+ * const llm: LlmOptions = { api: 'anthropic', model: 'claude-sonnet-5', parameters: { max_tokens: 2000 } };
+ */
 export interface LlmOptions {
   baseURL?: string;
   apiKey?: string;
@@ -22,6 +26,11 @@ export interface LlmOptions {
   timeoutMs?: number;
 }
 
+/**
+ * What `agent.chat` takes.
+ * @example
+ * const request: ChatRequest = { message: 'Add milk to my list.', sessionId: 'kitchen' };
+ */
 export interface ChatRequest extends RequestOptions {
   message: string;
   /** Earlier messages in Chat Completions shape, in place of the session's stored ones. */
@@ -32,6 +41,11 @@ export interface ChatRequest extends RequestOptions {
   plan?: boolean | 'show';
 }
 
+/**
+ * What `agent.chat` gives.
+ * @example
+ * const { reply, finishReason, usage }: ChatResult = await agent.chat({ message: 'Hello.' });
+ */
 export interface ChatResult extends Partial<Waiting> {
   reply: string;
   /**
@@ -49,6 +63,11 @@ export interface ChatResult extends Partial<Waiting> {
   requestId: string;
 }
 
+/**
+ * A piece of the LLM's text, or a call's result, as a chat goes on.
+ * @example
+ * const show = (event: ChatEvent) => console.log(event.type === 'text' ? event.text : event.result.summary);
+ */
 export type ChatEvent = { type: 'text'; text: string } | { type: 'call'; result: CallResult };
 
 export const chatRequest = new Shape<ChatRequest>(

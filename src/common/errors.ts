@@ -1,5 +1,10 @@
 import type { CallResult } from '../dispatch/call-result.js';
 
+/**
+ * The kind of a `SkillRouterError`.
+ * @example
+ * const mayRetry = (code: ErrorCode) => code === 'store_unavailable' || code === 'llm_failed';
+ */
 export type ErrorCode =
   | 'invalid_request'
   | 'invalid_catalog'
@@ -16,7 +21,11 @@ export type ErrorCode =
   | 'llm_failed'
   | 'closed';
 
-/** A caller's mistake or an outage. A skill's failure is not one of these: it is returned as data. */
+/**
+ * A caller's mistake or an outage. A skill's failure is not one of these: it is returned as data.
+ * @example
+ * const codeOf = (error: unknown) => (error instanceof SkillRouterError ? error.code : 'other');
+ */
 export class SkillRouterError extends Error {
   override readonly name = 'SkillRouterError';
   /** If a chat or a workflow had begun: the id to retry it with, so that no write is repeated. */

@@ -1,3 +1,8 @@
+/**
+ * An object that can be written as JSON.
+ * @example
+ * const session: JsonObject = { project: 'north' };
+ */
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {

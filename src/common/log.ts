@@ -4,6 +4,12 @@ import { requireNow } from './package.js';
 import type { Redactor } from './redact.js';
 
 export const LOG_LEVELS = ['silent', 'error', 'warn', 'info'] as const;
+
+/**
+ * How much is logged. `info` logs every call.
+ * @example
+ * const logLevel: LogLevel = 'info';
+ */
 export type LogLevel = (typeof LOG_LEVELS)[number];
 export type Log = (level: Exclude<LogLevel, 'silent'>, message: string, fields?: JsonObject) => void;
 

@@ -1,3 +1,4 @@
+import type { SkillCatalog } from '../catalog/catalog.js';
 import { fallbackDefinition } from '../catalog/fallback.js';
 import { FALLBACK_NAME, type Skill } from '../catalog/skill.js';
 import { clip } from '../common/text.js';
@@ -5,9 +6,12 @@ import { isUserTurn, readTurns } from '../providers/turns.js';
 import { MAX_QUERY_LENGTH, type RouteResult } from '../routing/contract.js';
 import type { Router } from '../routing/router.js';
 import { finder, withRequired } from '../routing/shortlist.js';
-import type { CallerRouter } from './caller-router.js';
 
-/** What `selectTools` takes. */
+/**
+ * What `selectTools` takes.
+ * @example
+ * const selection: Selection = { messages, offered: ['get_weather', 'general_fallback'] };
+ */
 export interface Selection {
   /** The conversation so far, in any provider's shape. Its last user message is the request. */
   messages: readonly object[];
@@ -22,7 +26,11 @@ export interface Selection {
   signal?: AbortSignal;
 }
 
-/** What `selectTools` gives. */
+/**
+ * What `selectTools` gives.
+ * @example
+ * const { skills, route }: Selected = await selectTools(router, { messages });
+ */
 export interface Selected {
   skills: Skill[];
   /** The request that was routed, and what came of it. */
@@ -48,11 +56,11 @@ export function requestIn(messages: readonly object[]): { query: string; history
 /**
  * Chooses a conversation's tools, the fallback among them. The list keeps its order and only grows, up to
  * `maxTools`, and it stays as it is while it holds every skill that the request is likely to need.
+ * @example
+ * const { skills } = await selectTools(router, { messages });
  */
-export const selectTools: (router: Router, selection: Selection) => Promise<Selected> = selectFrom;
-
-export async function selectFrom(
-  router: CallerRouter,
+export async function selectTools(
+  router: { catalog: Pick<SkillCatalog, 'always' | 'find'>; route: Router['route'] },
   { messages, offered = [], include = [], allow, maxTools = MAX_TOOLS, signal }: Selection,
 ): Promise<Selected> {
   const { query, history } = requestIn(messages);

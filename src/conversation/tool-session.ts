@@ -9,7 +9,7 @@ import type { RoutingEvent } from '../trace/contract.js';
 import { routeEvent } from '../trace/trace.js';
 import type { CallerRouter } from './caller-router.js';
 import { searchSkills, summarizeFallback } from './fallback.js';
-import { MAX_TOOLS, requestIn, selectFrom } from './select-tools.js';
+import { MAX_TOOLS, requestIn, selectTools } from './select-tools.js';
 
 /** All that a conversation must remember between steps. */
 export interface SessionState {
@@ -159,7 +159,7 @@ export class ToolSession {
 
   async #select(messages: readonly object[], { keep = [], freedom = 'replace', signal }: StepOptions) {
     const isFirst = this.#offered.length === 0;
-    const selected = await selectFrom(this.router, {
+    const selected = await selectTools(this.router, {
       messages: freedom === 'search only' && !isFirst ? [] : messages,
       offered: this.#offered,
       include: [...keep, ...(this.#isNewRequest(messages) ? [] : this.#searched)],

@@ -13,8 +13,19 @@ export const CALL_ERROR_CODES = [
   'invalid_output',
   'skill_execution_failed',
 ] as const;
+
+/**
+ * Why a call failed.
+ * @example
+ * const isInDoubt = (code: CallErrorCode) => code === 'outcome_unknown';
+ */
 export type CallErrorCode = (typeof CALL_ERROR_CODES)[number];
 
+/**
+ * A call's failure, worded for the model.
+ * @example
+ * const describe = ({ message, hint }: CallError) => `${message} ${hint}`;
+ */
 export interface CallError {
   code: CallErrorCode;
   message: string;
@@ -25,14 +36,22 @@ export interface CallError {
   choices?: string[];
 }
 
-/** A call that waits for a person, exactly as it will run. */
+/**
+ * A call that waits for a person, exactly as it will run.
+ * @example
+ * const approve = ({ approvalId }: Waiting) => agent.decide(approvalId, { approve: true });
+ */
 export interface Waiting {
   approvalId: string;
   skill: string;
   arguments: JsonObject;
 }
 
-/** What became of a call. */
+/**
+ * What became of a call.
+ * @example
+ * const { status, summary }: Outcome = await agent.dispatch({ name: 'get_time' });
+ */
 export interface Outcome {
   status: 'ok' | 'error';
   /** The result in brief. */
@@ -50,6 +69,11 @@ export interface Outcome {
   debug?: { data: unknown };
 }
 
+/**
+ * A call's outcome, and which call it was.
+ * @example
+ * const { skill, error, requestId }: CallResult = await agent.dispatch({ name: 'get_time' });
+ */
 export interface CallResult extends Outcome, Partial<Omit<Waiting, 'skill'>> {
   skill: string;
   operation: Effect;

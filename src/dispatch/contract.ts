@@ -2,7 +2,11 @@ import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import type { CallError, CallErrorCode, CallResult, Waiting } from './call-result.js';
 
-/** What every request that can run a skill may say. */
+/**
+ * What every request that can run a skill may say.
+ * @example
+ * const options: RequestOptions = { requestId: 'order-17', signal: AbortSignal.timeout(5000) };
+ */
 export interface RequestOptions {
   sessionId?: string;
   requestId?: string;
@@ -16,6 +20,11 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
+/**
+ * What `agent.dispatch` takes.
+ * @example
+ * const request: DispatchRequest = { name: 'get_weather', arguments: { city: 'Oslo' } };
+ */
 export interface DispatchRequest extends RequestOptions {
   name: string;
   /** An object, or the model's raw string. */
@@ -77,7 +86,11 @@ export const decisionRequest = new Shape<{ approve: boolean }>(
   objectSchema({ approve: { type: 'boolean' } }, ['approve']),
 );
 
-/** A person's word on a write that timed out, failed, or whose process died. */
+/**
+ * A person's word on a write that timed out, failed, or whose process died.
+ * @example
+ * const settlement: Settlement = { requestId: 'order-17', step: 'charge', happened: true };
+ */
 export interface Settlement {
   requestId: string;
   /** The step's id, as the trace gives it. A plain dispatch has none. */
@@ -87,7 +100,11 @@ export interface Settlement {
   data?: unknown;
 }
 
-/** A call to a `confirm` skill, as it would run. */
+/**
+ * A call to a `confirm` skill, as it would run.
+ * @example
+ * const question = ({ skill, arguments: args }: Proposal) => `Run ${skill} with ${JSON.stringify(args)}?`;
+ */
 export interface Proposal {
   skill: string;
   arguments: JsonObject;
@@ -95,5 +112,9 @@ export interface Proposal {
   requestId: string;
 }
 
-/** Asked before each call to a `confirm` skill. Only `true` approves. */
+/**
+ * Asked before each call to a `confirm` skill. Only `true` approves.
+ * @example
+ * const approve: Approve = ({ skill }) => skill !== 'delete_account';
+ */
 export type Approve = (proposal: Proposal) => boolean | Promise<boolean>;

@@ -1,4 +1,8 @@
-/** Unit vectors for a request: for all of it, for each of its parts, and for its main words in their context. */
+/**
+ * Unit vectors for a request: for all of it, for each of its parts, and for its main words in their context.
+ * @example
+ * const ofOnePart = (vector: Float32Array): RequestEmbedding => ({ whole: vector, parts: [vector] });
+ */
 export interface RequestEmbedding {
   whole: Float32Array;
   parts: Float32Array[];
@@ -6,6 +10,11 @@ export interface RequestEmbedding {
   words?: Float32Array[];
 }
 
+/**
+ * An embedding model of your own.
+ * @example
+ * const routerOn = (model: Embedder) => createRouter({ skills: 'skills', model });
+ */
 export interface Embedder {
   /** Changes whenever the vectors would, so that one model's index is never served to another. */
   readonly id: string;
@@ -18,6 +27,11 @@ export interface Embedder {
   close(): Promise<void>;
 }
 
+/**
+ * How far a download or the embedding of a catalog has got.
+ * @example
+ * const onProgress = ({ task, done, total }: Progress) => console.error(`${task}: ${done} of ${total}`);
+ */
 export interface Progress {
   task: string;
   unit: 'bytes' | 'texts';

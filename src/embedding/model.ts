@@ -5,7 +5,11 @@ import { openLocalEmbedder } from './local-embedder.js';
 import { ENGLISH_MODEL } from './own-models.js';
 import { type EmbeddingEndpoint, openRemoteEmbedder } from './remote-embedder.js';
 
-/** A hub name, a folder, an endpoint, or an embedder of your own (which you close yourself). */
+/**
+ * A hub name, a folder, an endpoint, or an embedder of your own (which you close yourself).
+ * @example
+ * const model: ModelSource = 'Xenova/all-MiniLM-L6-v2';
+ */
 export type ModelSource = string | EmbeddingEndpoint | Embedder;
 
 export { ENGLISH_MODEL, MULTILINGUAL_MODEL } from './own-models.js';

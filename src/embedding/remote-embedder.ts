@@ -2,7 +2,11 @@ import type { APIError } from 'openai';
 import type { Embedder, LoadOptions } from './embedder.js';
 import { meanDirection } from './vector-math.js';
 
-/** An OpenAI-compatible embeddings endpoint. */
+/**
+ * An OpenAI-compatible embeddings endpoint.
+ * @example
+ * const model: EmbeddingEndpoint = { baseURL: 'http://127.0.0.1:11434/v1', model: 'nomic-embed-text' };
+ */
 export interface EmbeddingEndpoint {
   baseURL: string;
   model: string;

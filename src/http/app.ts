@@ -14,6 +14,11 @@ import type { Route } from './route.js';
 import { ROUTES } from './routes.js';
 import { serviceRoutes } from './service-routes.js';
 
+/**
+ * What `createApp` takes.
+ * @example
+ * const options: AppOptions = { apiKey: process.env.ROUTER_KEY, maxPending: 200 };
+ */
 export interface AppOptions extends GuardOptions, ProxyOptions {
   /** With this many requests under way, the next gets a 503. @default 1000 */
   maxPending?: number;
@@ -22,7 +27,11 @@ export interface AppOptions extends GuardOptions, ProxyOptions {
 /** The Node adapter replaces the global with a quicker subclass. */
 const NativeResponse = Response;
 
-/** The service as a Hono app. Its guards are on its own routes, so it can be mounted in another. */
+/**
+ * The service as a Hono app. Its guards are on its own routes, so it can be mounted in another.
+ * @example
+ * const response = await createApp(agent).request('/health');
+ */
 export function createApp(agent: Agent, options: AppOptions = {}): Hono {
   const { maxPending = 1000 } = options;
   const parts = partsOf(agent);

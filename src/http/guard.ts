@@ -2,6 +2,11 @@ import { createHash } from 'node:crypto';
 import type { Caller } from '../common/caller.js';
 import { SkillRouterError } from '../common/errors.js';
 
+/**
+ * A client's key to the service, and what it allows.
+ * @example
+ * const key: ApiKey = { name: 'support_bot', key: process.env.BOT_KEY ?? '', permissions: ['mail:send'] };
+ */
 export interface ApiKey {
   /** The caller that its sessions, traces, results and approvals belong to. */
   name: string;
@@ -12,6 +17,11 @@ export interface ApiKey {
   operator?: boolean;
 }
 
+/**
+ * Who may talk to the service.
+ * @example
+ * const options: GuardOptions = { apiKey: process.env.ROUTER_KEY, allowedHosts: ['router.example.com'] };
+ */
 export interface GuardOptions {
   /** The operator's key, as the caller `local`. Sent as `Authorization: Bearer KEY`. @default SKILL_ROUTER_API_KEY */
   apiKey?: string;

@@ -1,6 +1,10 @@
 import { isObject, type JsonObject } from '../common/json.js';
 
-/** Tokens, as the LLM's server counted them. */
+/**
+ * Tokens, as the LLM's server counted them.
+ * @example
+ * const { inputTokens, outputTokens }: Usage = (await agent.chat({ message: 'Hello.' })).usage;
+ */
 export interface Usage {
   /** Cached ones included. */
   inputTokens: number;

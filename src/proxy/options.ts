@@ -1,4 +1,8 @@
-/** Settings of the proxy at `/v1`. */
+/**
+ * Settings of the proxy at `/v1`.
+ * @example
+ * const options: ProxyOptions = { upstream: 'https://api.openai.com/v1', shadow: true };
+ */
 export interface ProxyOptions {
   /** The base URL that `/v1` stands for, in every protocol. @default OPENAI_BASE_URL, or else the provider's own */
   upstream?: string;

@@ -1,4 +1,8 @@
-/** An example that someone taught a skill. */
+/**
+ * An example that someone taught a skill.
+ * @example
+ * const { id }: Lesson = await agent.teach({ query: 'charged twice', skill: 'create_refund' });
+ */
 export interface Lesson {
   id: string;
   skill: string;
@@ -7,7 +11,11 @@ export interface Lesson {
   createdAt: number;
 }
 
-/** A request whose skill routing had missed, as a case for `eval`. */
+/**
+ * A request whose skill routing had missed, as a case for `eval`.
+ * @example
+ * const teach = ({ query, expected: [skill] }: Misroute) => agent.teach({ query, skill });
+ */
 export interface Misroute {
   id: string;
   query: string;
@@ -17,7 +25,11 @@ export interface Misroute {
   source: 'fallback' | 'teach';
 }
 
-/** Something that makes a skill hard to route to, or that kept it from loading. */
+/**
+ * Something that makes a skill hard to route to, or that kept it from loading.
+ * @example
+ * const describe = ({ place, message, mend }: Finding) => `${place}: ${message} ${mend}`;
+ */
 export interface Finding {
   /** Its file and line, or its server. */
   place: string;
@@ -27,3 +39,10 @@ export interface Finding {
   /** What to do about it. */
   mend: string;
 }
+
+/**
+ * A lesson that is yet to be taught: the body of `POST /feedback`.
+ * @example
+ * const feedback: Feedback = { query: 'charged twice', skill: 'create_refund' };
+ */
+export type Feedback = Pick<Lesson, 'query' | 'skill'>;

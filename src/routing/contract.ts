@@ -7,6 +7,11 @@ export const MAX_QUERY_LENGTH = 1_000_000;
 const MAX_HISTORY_LENGTH = 10_000;
 const MAX_K = 1000;
 
+/**
+ * What `route` takes.
+ * @example
+ * const request: RouteRequest = { query: 'will it rain?', k: 5, format: 'anthropic' };
+ */
 export interface RouteRequest<F extends ToolFormat = ToolFormat> {
   query: string;
   /** Earlier messages, oldest first, in OpenAI, Anthropic or AI SDK shape. */
@@ -25,6 +30,11 @@ export interface RouteRequest<F extends ToolFormat = ToolFormat> {
   signal?: AbortSignal;
 }
 
+/**
+ * A skill on the shortlist.
+ * @example
+ * const [best]: Candidate[] = (await router.route({ query: 'will it rain?' })).candidates;
+ */
 export interface Candidate {
   name: string;
   description: string;
@@ -33,6 +43,12 @@ export interface Candidate {
   evidence?: Explanation;
 }
 
+/**
+ * Why a skill is on the shortlist.
+ * @example
+ * const { candidates } = await router.route({ query: 'will it rain?', explain: true });
+ * const why: Explanation | undefined = candidates[0].evidence;
+ */
 export interface Explanation {
   /** The request's words that the skill has too. */
   matchedWords: string[];
@@ -49,6 +65,11 @@ export interface Explanation {
   named?: true;
 }
 
+/**
+ * What `route` gives.
+ * @example
+ * const { tools, noMatch }: RouteResult = await router.route({ query: 'will it rain?' });
+ */
 export interface RouteResult<F extends ToolFormat = 'openai'> {
   /** Best first. */
   candidates: Candidate[];

@@ -5,7 +5,11 @@ import type { Progress } from '../embedding/embedder.js';
 import type { ModelSource } from '../embedding/model.js';
 import type { RouteRequest, RouteResult } from './contract.js';
 
-/** Settings for the models and the index. */
+/**
+ * Settings for the models and the index.
+ * @example
+ * const options: IndexOptions = { indexDir: 'index', onWarning: console.warn };
+ */
 export interface IndexOptions {
   /** Where the index is kept between runs. Left out, it lives in memory. */
   indexDir?: string;
@@ -23,7 +27,11 @@ export interface IndexOptions {
   onWarning?: (message: string) => void;
 }
 
-/** What `createRouter` takes. */
+/**
+ * What `createRouter` takes.
+ * @example
+ * const options: RouterOptions = { skills: 'tools.json', always: ['ask_user'] };
+ */
 export interface RouterOptions extends IndexOptions {
   /** Skills, tool definitions in any provider's shape, or paths of files and folders. */
   skills: SkillSource | readonly SkillSource[];
@@ -33,7 +41,11 @@ export interface RouterOptions extends IndexOptions {
   always?: string | readonly string[];
 }
 
-/** What loading a catalog did. */
+/**
+ * What loading a catalog did.
+ * @example
+ * const { skills, embedded }: IndexReport = await router.update('tools.json');
+ */
 export interface IndexReport {
   skills: number;
   /** How many texts had to be embedded. */
@@ -47,7 +59,12 @@ export interface IndexReport {
   unchanged?: number;
 }
 
-/** Shortlists skills. It loads no database, server or LLM client. */
+/**
+ * Shortlists skills. It loads no database, server or LLM client.
+ * @example
+ * const router: Router = await createRouter({ skills: 'tools.json' });
+ * const { tools } = await router.route({ query: 'email the contract to Sam' });
+ */
 export interface Router {
   /** The skills as they are now. */
   readonly catalog: SkillCatalog;

@@ -8,7 +8,7 @@ import { didYouMean } from '../common/text.js';
 import { argumentFaults, readArguments } from '../dispatch/arguments.js';
 import { effectOf } from '../dispatch/prepare.js';
 import { pathsIn } from './expression.js';
-import { idOf, type SkillStep, type Step, type Workflow, workflowShape } from './format.js';
+import { idOf, type SkillStep, type Workflow, type WorkflowStep, workflowShape } from './format.js';
 import { isLiteral, piecesOf, ruleOf, stringsIn } from './template.js';
 
 export interface Skills {
@@ -84,7 +84,7 @@ export function checkWorkflow(
     return Array.isArray(step.onError) ? checkSequence(step.onError, [...path, 'onError'], after) : after;
   }
 
-  function checkStep(step: Step, path: ValuePath, visible: Visible): Visible {
+  function checkStep(step: WorkflowStep, path: ValuePath, visible: Visible): Visible {
     if ('skill' in step) return checkSkillStep(step, path, visible);
     if ('steps' in step) return checkSequence(step.steps, [...path, 'steps'], visible);
     if ('if' in step) {
@@ -108,7 +108,7 @@ export function checkWorkflow(
     return after;
   }
 
-  function checkSequence(steps: Step[], path: ValuePath, visible: Visible): Visible {
+  function checkSequence(steps: WorkflowStep[], path: ValuePath, visible: Visible): Visible {
     return steps.reduce((soFar, step, at) => checkStep(step, [...path, at], soFar), visible);
   }
 

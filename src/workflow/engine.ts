@@ -7,7 +7,7 @@ import { isUnknown, waitingOf } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { WorkflowResult } from './contract.js';
 import { evaluate, truth } from './expression.js';
-import { idOf, type SkillStep, type Step, type Workflow } from './format.js';
+import { idOf, type SkillStep, type Workflow, type WorkflowStep } from './format.js';
 import { fill, ruleOf } from './template.js';
 
 type Stop = Pick<WorkflowResult, 'status' | 'error'> & Partial<Waiting>;
@@ -80,7 +80,7 @@ export async function runWorkflow(
     };
   }
 
-  async function runStep(step: Step): Promise<Stretch> {
+  async function runStep(step: WorkflowStep): Promise<Stretch> {
     if ('skill' in step) return runSkill(step);
     if ('steps' in step) return runSequence(step.steps);
     if ('parallel' in step) {
@@ -101,7 +101,7 @@ export async function runWorkflow(
     return runSequence((isMet ? step.then : step.else) ?? []);
   }
 
-  async function runSequence(sequence: Step[], steps: Stretch['steps'] = []): Promise<Stretch> {
+  async function runSequence(sequence: WorkflowStep[], steps: Stretch['steps'] = []): Promise<Stretch> {
     for (const step of sequence) {
       const stretch = await runStep(step);
       steps.push(...stretch.steps);

@@ -1,24 +1,39 @@
 import type { JsonObject } from '../common/json.js';
 import { objectSchema, Shape } from '../common/shape.js';
 
+/**
+ * A workflow's step that calls a skill.
+ * @example
+ * const step: SkillStep = { skill: 'query_sales', id: 'sales', onError: 'continue' };
+ */
 export interface SkillStep {
   skill: string;
   id?: string;
   arguments?: JsonObject;
-  onError?: 'stop' | 'continue' | Step[];
+  onError?: 'stop' | 'continue' | WorkflowStep[];
 }
 
-export type Step =
+/**
+ * A call, a branch, or several steps side by side or in turn.
+ * @example
+ * const step: WorkflowStep = { parallel: [{ skill: 'query_sales' }, { skill: 'query_inventory' }] };
+ */
+export type WorkflowStep =
   | SkillStep
-  | { if: string; then: Step[]; else?: Step[] }
-  | { parallel: Step[]; independent?: boolean }
-  | { steps: Step[] };
+  | { if: string; then: WorkflowStep[]; else?: WorkflowStep[] }
+  | { parallel: WorkflowStep[]; independent?: boolean }
+  | { steps: WorkflowStep[] };
 
+/**
+ * Steps, as a workflow file or a plan has them.
+ * @example
+ * const workflow: Workflow = { name: 'check_stock', steps: [{ skill: 'query_inventory' }] };
+ */
 export interface Workflow {
   name?: string;
   description?: string;
   parameters?: JsonObject;
-  steps: Step[];
+  steps: WorkflowStep[];
   result?: unknown;
 }
 

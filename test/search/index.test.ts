@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { cacheDirectory } from '../../src/common/user-cache.js';
-import { indexedRouterOf } from '../../src/routing/create-router.js';
+import { indexedRouterOf } from '../../src/routing/open-router.js';
 import { lookalikes, OFFICE } from '../support/catalogs.js';
 import { folder } from '../support/files.js';
 import { command, names, openRouter } from '../support/product.js';
