@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { mistypedAlways, withAlways } from '../catalog/always.js';
 import { Catalog } from '../catalog/catalog.js';
 import type { SourcedSkill } from '../catalog/definition.js';
@@ -41,7 +42,7 @@ export class Sources {
 
   constructor(private readonly options: AgentOptions & Required<Pick<AgentOptions, 'onWarning'>>) {
     this.#paths = options.skills ?? (options.mcp ? [] : defaultSkills());
-    this.areBundled = !options.skills && this.#paths === packagePath('skills');
+    this.areBundled = !options.skills && resolve(String(this.#paths)) === packagePath('skills');
     const { indexDir, dataDir, overrides, examplesFile, mcp, onWarning } = options;
     const excluded = [indexDir, dataDir, overrides, examplesFile, EXAMPLES_FILE, ...toArray(mcp)];
     this.#loader = new SkillLoader({ excluded, mayBeEmpty: mcp !== undefined, onWarning });
@@ -106,14 +107,14 @@ export class Sources {
         entries,
         overrides,
         faults,
-        (name) => this.areBundled || serverOf(name) !== undefined,
+        (name) => serverOf(name) !== undefined,
       );
       faults.push(...unmatched.filter(({ skill = '' }) => !isAwaited(skill)));
       entries = applyOverrides(entries, overrides);
     }
     const always = toArray(this.options.always);
     const catalog = new Catalog(withAlways(withRequirementsMet(entries, faults, isAwaited), always), faults);
-    this.#report([...faults.map(describeFault), ...(this.areBundled ? [] : mistypedAlways(entries, always))]);
+    this.#report([...faults.map(describeFault), ...mistypedAlways(entries, always)]);
     return catalog;
   }
 

@@ -33,6 +33,8 @@ const shape = new Shape<Record<string, Override>>('The overrides', {
   }),
 });
 
+const CLIENT_TOOL = ' If you mean a tool that comes with requests, add its definition to the skills.';
+
 export async function readOverrides(file: string): Promise<Overrides> {
   const { value, locate } = await readSettingsFile(file, shape);
   return { byName: new Map(Object.entries(value)), locate: (name) => locate([name]) };
@@ -40,13 +42,14 @@ export async function readOverrides(file: string): Promise<Overrides> {
 
 /**
  * The overrides that match no skill. A slip in a name would leave a skill enabled, so a near miss is an error, unless
- * the skill may have been left out, or `mayBeElsewhere`. Any other may be meant for a tool that comes with a request.
+ * the skill may have been left out, or `isRemote`: servers' tools come and go. Any other name may be that of a tool
+ * that comes with a request.
  */
 export function unmatchedOverrides(
   entries: readonly SourcedSkill[],
   { byName, locate }: Overrides,
   faults: readonly CatalogFault[],
-  mayBeElsewhere: (name: string) => boolean,
+  isRemote: (name: string) => boolean,
 ): CatalogFault[] {
   const names = new Set(entries.map(({ skill }) => skill.name));
   return [...byName.keys()]
@@ -54,8 +57,8 @@ export function unmatchedOverrides(
     .map((name) => {
       const advice = didYouMean(name, [...names]);
       const message = `no skill is named "${name}".${advice || ' It applies only to tools of that name that come with requests.'}`;
-      if (advice && !faults.some(({ skill }) => skill === name) && !mayBeElsewhere(name))
-        throw new SkillRouterError('invalid_config', `${locate(name)}: ${message}`);
+      if (advice && !faults.some(({ skill }) => skill === name) && !isRemote(name))
+        throw new SkillRouterError('invalid_config', `${locate(name)}: ${message}${CLIENT_TOOL}`);
       return { rule: 'override-unmatched', place: locate(name), skill: name, message };
     });
 }

@@ -17,6 +17,8 @@ export const client: ClientFormat = {
       baseURL: baseURL?.replace(/\/v1\/?$/, ''),
       apiKey: apiKey || 'none',
       authToken: null,
+      // The client sends a bearer token, and other servers of this protocol may read only this header.
+      defaultHeaders: { 'x-api-key': apiKey || 'none' },
       fetch: exactFetch,
     });
     return (body, options) => sdk.post('/v1/messages', { ...options, body, stream: body.stream === true });
