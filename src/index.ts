@@ -9,6 +9,7 @@ export type { Agent } from './application/agent.js';
 export type { AgentOptions } from './application/options.js';
 export type { SkillCatalog } from './catalog/catalog.js';
 export type { SkillSource } from './catalog/load.js';
+export type { NamedTool, ObjectSchema } from './catalog/portable-tool.js';
 export {
   type AnySchema,
   type ArgsOf,
@@ -22,13 +23,6 @@ export {
   type Summarized,
 } from './catalog/skill.js';
 export { SkillError } from './catalog/skill-error.js';
-export {
-  type NamedTool,
-  type ObjectSchema,
-  type ToolFormat,
-  type ToolShapes,
-  toolDefinition,
-} from './catalog/tool-definition.js';
 export type { ChatEvent, ChatRequest, ChatResult, LlmOptions } from './chat/contract.js';
 export type { Caller } from './common/caller.js';
 export { type ErrorCode, SkillRouterError } from './common/errors.js';
@@ -42,6 +36,7 @@ export type { ModelSource } from './embedding/model.js';
 export type { EmbeddingEndpoint } from './embedding/remote-embedder.js';
 export { type AppOptions, createApp } from './http/app.js';
 export type { ApiKey, GuardOptions } from './http/guard.js';
+export { type ToolFormat, type ToolShapes, toolDefinition } from './providers/tool-definition.js';
 export type { Usage } from './providers/usage.js';
 export type { ProxyOptions } from './proxy/options.js';
 export type { Feedback, Finding, Lesson, Misroute } from './quality/contract.js';

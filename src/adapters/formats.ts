@@ -1,8 +1,8 @@
-import type { ToolShapes } from '../catalog/tool-definition.js';
 import { messageOf, SkillRouterError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import { providerNamed } from '../providers/index.js';
 import type { Provider, Reply } from '../providers/provider.js';
+import type { ToolShapes } from '../providers/tool-definition.js';
 
 /**
  * The protocols that a loop of your own may speak: OpenAI's Chat Completions and Responses, and Anthropic's.

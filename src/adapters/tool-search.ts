@@ -1,7 +1,7 @@
 import { FALLBACK_NAME, type Skill } from '../catalog/skill.js';
-import type { ToolShapes } from '../catalog/tool-definition.js';
 import { ToolSession } from '../conversation/tool-session.js';
 import type { NativeSearch } from '../providers/provider.js';
+import type { ToolShapes } from '../providers/tool-definition.js';
 import type { Router } from '../routing/router.js';
 import { providerFor, type ResultMessages, readReply } from './formats.js';
 

@@ -1,9 +1,9 @@
 import type { Skill } from '../catalog/skill.js';
-import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { ChatEvent, ChatRequest, ChatResult } from '../chat/contract.js';
 import type { Caller } from '../common/caller.js';
 import type { CallResult, Waiting } from '../dispatch/call-result.js';
 import type { DispatchRequest, Proposal, Settlement } from '../dispatch/contract.js';
+import type { ToolFormat } from '../providers/tool-definition.js';
 import type { Finding, Lesson, Misroute } from '../quality/contract.js';
 import type { RouteRequest, RouteResult } from '../routing/contract.js';
 import type { IndexReport, Router } from '../routing/router.js';

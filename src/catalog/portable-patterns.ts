@@ -1,13 +1,13 @@
-import { isObject, type JsonObject } from '../common/json.js';
-import { mapSubschemas } from './normalise-schema.js';
+import { isObject, mapValues } from '../common/json.js';
 
 const UNICODE_CLASS = /\\[pP]\{/;
 const isRefused = (pattern: unknown) => typeof pattern === 'string' && UNICODE_CLASS.test(pattern);
 
-function mended(given: unknown): JsonObject {
-  if (!isObject(given)) return given as JsonObject;
-  const schema = mapSubschemas(given, mended);
-  if (Array.isArray(given.items)) schema.items = given.items.map(mended);
+/** A client's schema may be of any draft, or broken, so all of it is walked. */
+function mended(given: unknown): unknown {
+  if (Array.isArray(given)) return given.map(mended);
+  if (!isObject(given)) return given;
+  const schema = mapValues(given, mended);
   if (isObject(schema.patternProperties) && Object.keys(schema.patternProperties).some(isRefused)) {
     delete schema.patternProperties;
     schema.additionalProperties = true;

@@ -1,5 +1,6 @@
 import type { Skill } from '../catalog/skill.js';
 import { toolName } from '../catalog/tool-name.js';
+import { SkillRouterError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Draft, Entry } from '../providers/delivery.js';
 import { type Message, systemTextsIn } from '../providers/message.js';
@@ -8,7 +9,16 @@ import type { Provider } from '../providers/provider.js';
 /** A larger catalog is too much to send with each request, so its skills are declared as they are added. */
 const MAX_DEFERRED = 1000;
 
-function entriesOf({ client }: Provider, message: Message): Entry[] {
+/** A request's `history` is not checked beforehand, since servers differ in what they take. */
+function entriesOf(provider: Provider, message: Message): Entry[] {
+  try {
+    return convert(provider, message);
+  } catch {
+    throw new SkillRouterError('invalid_request', 'A message in "history" is not in Chat Completions shape.');
+  }
+}
+
+function convert({ client }: Provider, message: Message): Entry[] {
   const added = message.added?.map(toolName) ?? [];
   if (added.length === 0) return [{ messages: client.fromMessage(message) }];
   if (message.role !== 'tool') return [{ messages: client.fromMessage(message) }, { added }];

@@ -1,11 +1,11 @@
 import { outputSchema } from '../catalog/normalise-schema.js';
 import { FALLBACK_NAME, READER_NAME, type Skill } from '../catalog/skill.js';
-import { toolDefinition } from '../catalog/tool-definition.js';
 import { parseYaml } from '../common/data-file.js';
 import { messageOf } from '../common/errors.js';
 import { waitingOf } from '../dispatch/contract.js';
 import type { Scope } from '../dispatch/scope.js';
 import type { Message } from '../providers/message.js';
+import { toolDefinition } from '../providers/tool-definition.js';
 import { checkWorkflow } from '../workflow/check.js';
 import { describeSteps, runWorkflow } from '../workflow/engine.js';
 import type { Workflow } from '../workflow/format.js';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { partsOf } from '../application/parts.js';
-import { TOOL_FORMATS, type ToolFormat } from '../catalog/tool-definition.js';
 import { ellipsis } from '../common/text.js';
+import { TOOL_FORMATS, type ToolFormat } from '../providers/tool-definition.js';
 import { type Diagnosis, diagnose } from '../quality/diagnose.js';
 import type { RouteRequest, RouteResult } from '../routing/contract.js';
 import { describeEvidence } from '../routing/ranking/evidence-words.js';

@@ -9,7 +9,6 @@ import {
 import type { Parts } from '../application/parts.js';
 import { serveDispatch } from '../application/serve.js';
 import { READER_NAME, type Skill } from '../catalog/skill.js';
-import { toolDefinition } from '../catalog/tool-definition.js';
 import type { Caller } from '../common/caller.js';
 import { messageOf } from '../common/errors.js';
 import { isObject, type JsonObject, toArray } from '../common/json.js';
@@ -17,6 +16,7 @@ import { version } from '../common/package.js';
 import { objectSchema, Shape } from '../common/shape.js';
 import type { CallResult } from '../dispatch/call-result.js';
 import { forModel } from '../dispatch/contract.js';
+import { toolDefinition } from '../providers/tool-definition.js';
 import { requestText } from '../routing/contract.js';
 import type { Searches } from './searches.js';
 

@@ -42,6 +42,8 @@ export interface ProviderRequest {
   tools: RequestTool[];
   /** The tools that `tool_choice` names. */
   chosen: string[];
+  /** Those that the messages refer to, in a way that is refused if they are missing. */
+  referenced?: string[];
   /** The stored response that this request carries on from. */
   previousId?: string;
   /** The provider will store the response, for a later request to carry on from. */

@@ -66,7 +66,7 @@ export async function planRequest(
 
   const session = new ToolSession(router, report, state);
   if (!state) await session.catchUp(request.messages);
-  const keep = [...own, ...request.chosen];
+  const keep = [...own, ...request.chosen, ...(request.referenced ?? [])];
   const { added, route } = await session.next(request.messages, {
     keep,
     freedom: freedomOf(incoming, loading),

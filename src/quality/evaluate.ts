@@ -1,8 +1,8 @@
 import type { Catalog } from '../catalog/catalog.js';
-import { toolDefinition } from '../catalog/tool-definition.js';
 import { mapConcurrently } from '../common/concurrency.js';
 import { memoByObject } from '../common/memo.js';
 import { estimateTokens } from '../common/text.js';
+import { toolDefinition } from '../providers/tool-definition.js';
 import type { IndexedRouter } from '../routing/indexed-router.js';
 import type { Case } from './cases.js';
 import { areaUnderCurve, mean, scoreRankings, scoreShortlists } from './scoring.js';

@@ -1,6 +1,6 @@
-import { TOOL_FORMATS, type ToolFormat, type ToolShapes } from '../catalog/tool-definition.js';
 import { takeSignal } from '../common/abort.js';
 import { objectSchema, Shape } from '../common/shape.js';
+import { TOOL_FORMATS, type ToolFormat, type ToolShapes } from '../providers/tool-definition.js';
 
 export const MIN_CANDIDATES = 3;
 export const MAX_QUERY_LENGTH = 1_000_000;

@@ -1,8 +1,8 @@
 import type { SkillCatalog } from '../catalog/catalog.js';
 import type { SkillSource } from '../catalog/load.js';
-import type { ToolFormat } from '../catalog/tool-definition.js';
 import type { Progress } from '../embedding/embedder.js';
 import type { ModelSource } from '../embedding/model.js';
+import type { ToolFormat } from '../providers/tool-definition.js';
 import type { RouteRequest, RouteResult } from './contract.js';
 
 /**

@@ -108,3 +108,16 @@ it('sends Anthropic’s clients to their own upstream, and never with our key', 
     ['/v1/threads/t/messages'],
   ]);
 });
+
+it('keeps a tool that the client’s own messages refer to', async () => {
+  const { post, requests } = await proxyFor('anthropic', () => ({ text: 'No.' }));
+  const removal = { type: 'tool_removal', tool: { type: 'tool_reference', name: 'git_log' } };
+  await post(
+    '/v1/messages',
+    { ...ask, model: 'm', messages: [...ask.messages, { role: 'system', content: [removal] }] },
+    version,
+  );
+  expect(requests[0].body.tools.map(({ name }) => name).filter((name) => name.startsWith('git'))).toEqual([
+    'git_log',
+  ]);
+});

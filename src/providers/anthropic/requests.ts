@@ -1,7 +1,7 @@
-import { toolDefinition } from '../../catalog/tool-definition.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import { objectsIn, systemTextsIn, textsIn } from '../message.js';
 import type { RequestFormat, RequestTool } from '../provider.js';
+import { anthropicDefinition } from './definition.js';
 
 function readTool(definition: JsonObject): RequestTool {
   const { type, name, description, input_schema, defer_loading, allowed_callers } = definition;
@@ -9,7 +9,7 @@ function readTool(definition: JsonObject): RequestTool {
   const isDirect = !Array.isArray(allowed_callers) || allowed_callers.every((caller) => caller === 'direct');
   const isFunction = (type ?? 'custom') === 'custom' && typeof name === 'string' && isDirect;
   return {
-    name: String(name ?? ''),
+    name: String(name ?? type),
     description,
     parameters: input_schema,
     definition,
@@ -27,6 +27,12 @@ export function writeTools(tools: RequestTool[], deferred: RequestTool[], marker
   });
   return [...tools.map(write), ...deferred.map((tool) => ({ ...write(tool), defer_loading: true }))];
 }
+
+/** The tools that a message loads, adds or removes. */
+const referencesIn = ({ content }: JsonObject): string[] =>
+  objectsIn(content)
+    .flatMap((block) => objectsIn(block.tool ?? block.content))
+    .flatMap(({ type, name, tool_name }) => (type === 'tool_reference' ? String(tool_name ?? name) : []));
 
 /** The client's own search may have loaded a tool that is withheld, and a reference to a missing tool is refused. */
 function withoutReferences(message: JsonObject, isMissing: (name: unknown) => boolean): JsonObject {
@@ -57,6 +63,7 @@ export const requests: RequestFormat = {
       system: [...textsIn(body.system), ...systemTextsIn(messages)].join('\n'),
       messages,
       tools: objectsIn(body.tools).map(readTool),
+      referenced: messages.flatMap(referencesIn),
       chosen: isObject(body.tool_choice) && body.tool_choice.name ? [String(body.tool_choice.name)] : [],
     };
   },
@@ -75,5 +82,5 @@ export const requests: RequestFormat = {
     };
   },
 
-  define: (skill) => readTool(toolDefinition(skill, 'anthropic')),
+  define: (skill) => readTool(anthropicDefinition(skill)),
 };

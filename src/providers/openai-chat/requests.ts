@@ -1,15 +1,15 @@
-import { toolDefinition } from '../../catalog/tool-definition.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import { objectsIn, systemTextsIn } from '../message.js';
 import { chosenIn, functionFields, NO_TOOLS, OPENAI_HOME } from '../openai.js';
 import type { RequestFormat, RequestTool } from '../provider.js';
+import { chatDefinition } from './definition.js';
 
 function readTool(definition: JsonObject): RequestTool {
   const fields = definition[String(definition.type)];
   const { name, description, parameters } = isObject(fields) ? fields : definition;
   const isFunction = definition.type === 'function' && isObject(fields) && typeof name === 'string';
   return {
-    name: String(name ?? ''),
+    name: String(name ?? definition.type),
     description,
     parameters,
     definition,
@@ -34,7 +34,7 @@ export const requests: RequestFormat = {
       system: systemTextsIn(messages).join('\n'),
       messages,
       tools: objectsIn(body.tools).map(readTool),
-      chosen: chosenIn(body.tool_choice).flatMap((tool) => readTool(tool).name || []),
+      chosen: chosenIn(body.tool_choice).map((tool) => readTool(tool).name),
       obstacle: Number(body.n) > 1 ? 'n is set' : undefined,
     };
   },
@@ -46,5 +46,5 @@ export const requests: RequestFormat = {
     ...(tools.length > 0 ? { tools: tools.map(writeTool) } : NO_TOOLS),
   }),
 
-  define: (skill) => readTool(toolDefinition(skill, 'openai')),
+  define: (skill) => readTool(chatDefinition(skill)),
 };

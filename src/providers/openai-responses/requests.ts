@@ -1,8 +1,8 @@
-import { toolDefinition } from '../../catalog/tool-definition.js';
 import type { JsonObject } from '../../common/json.js';
 import { objectsIn, systemTextsIn, textsIn } from '../message.js';
 import { chosenIn, NO_TOOLS, OPENAI_HOME } from '../openai.js';
 import type { RequestFormat } from '../provider.js';
+import { responsesDefinition } from './definition.js';
 import { messages as format } from './messages.js';
 import { fullName, readTool, readTools, writeTools } from './tools.js';
 
@@ -74,5 +74,5 @@ export const requests: RequestFormat = {
     };
   },
 
-  define: (skill) => readTool(toolDefinition(skill, 'responses')),
+  define: (skill) => readTool(responsesDefinition(skill)),
 };

@@ -12,7 +12,7 @@ export function readTool(definition: JsonObject, namespace?: JsonObject): Reques
   // A tool that the model's programs call is looked up by them, and not by a search.
   const isFunction = type === 'function' && typeof name === 'string' && !allowed_callers;
   return {
-    name: fullName(name, namespace?.name),
+    name: fullName(name ?? type, namespace?.name),
     description,
     parameters,
     definition,
