@@ -80,21 +80,25 @@ function checkOutputs(items) {
     refuse('call without result', `No tool output found for function call ${id}.`, { param: 'input' });
 }
 
+/** The AI SDK sends back calls, and messages that were not stored, without their ids. */
+const isCopyOf = (given, { id, call_id, role } = {}) =>
+  id ? id === given.id : call_id === given.call_id && role === given.role;
+
 function checkReasoning(items, pairs) {
   for (const [at, { id, type }] of items.entries()) {
-    const pair = pairs.find(({ reasoning, next }) => id === reasoning || id === next);
+    const pair = pairs.find(({ reasoning, next }) => id === reasoning || id === next.id);
     if (!pair) continue;
     const without = `Item '${id}' of type '${type}' was provided without its required`;
-    if (id === pair.reasoning && items[at + 1]?.id !== pair.next)
+    if (id === pair.reasoning && !isCopyOf(pair.next, items[at + 1]))
       refuse('reasoning without item', `${without} following item.`, { param: 'input' });
-    if (id === pair.next && items[at - 1]?.id !== pair.reasoning)
+    if (id === pair.next.id && items[at - 1]?.id !== pair.reasoning)
       refuse('item without reasoning', `${without} 'reasoning' item: '${pair.reasoning}'.`, {
         param: 'input',
       });
   }
 }
 
-/** `items` is the whole history. `pairs` has the id of each reasoning item given out, and of the item after it. */
+/** `items` is the whole history. `pairs` has the id of each reasoning item given out, and the item after it. */
 export function checkResponses(body, items, options, pairs) {
   checkLoading(body, items, options);
   checkTools(body, items);

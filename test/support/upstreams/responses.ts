@@ -111,7 +111,7 @@ export function responses(behave, options = {}) {
       usage: (reply) => usageOf([tools, instructions, items], reply),
     });
     const output = [...outputOf(answer, loadedTools(body, items))];
-    if (answer.thinks && output[1]) pairs.push({ reasoning: output[0].id, next: output[1].id });
+    if (answer.thinks && output[1]) pairs.push({ reasoning: output[0].id, next: output[1] });
     const result = responseOf(body, answer, output);
     if (result.store) stored.set(result.id, { result, history: [...items, ...output] });
     return body.stream ? sendNamedEvents(response, eventsOf(result, options)) : result;
