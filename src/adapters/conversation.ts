@@ -123,7 +123,9 @@ export function createConversation<F extends MessageFormat = 'openai'>(
       if (made.length === 0) return [];
       // The same message at the same point is the same request, so handing it over twice repeats no write.
       const requestId = hashOf(JSON.stringify([conversationId, advances, made]));
-      const calls = markCutOff(made, finish);
+      const calls = markCutOff(made, finish).map((call) =>
+        call.name === native?.name ? { ...call, name: FALLBACK_NAME } : call,
+      );
       const { serveCalls } = await import('../application/serve.js');
       const results = await serveCalls(parts, { ...rest, calls, sessionId, requestId }, caller, memory);
 

@@ -1,4 +1,4 @@
-import { FALLBACK_NAME, type Skill } from '../catalog/skill.js';
+import type { Skill } from '../catalog/skill.js';
 import { ToolSession } from '../conversation/tool-session.js';
 import type { NativeSearch } from '../providers/provider.js';
 import type { ToolShapes } from '../providers/tool-definition.js';
@@ -38,7 +38,7 @@ export function createToolSearch<F extends 'anthropic' | 'responses'>(
       define(skills.filter((skill) => !skill.always)),
     ) as ToolShapes[F][],
     async answer(reply) {
-      const searches = readReply(provider, reply).calls.filter(({ name }) => name === FALLBACK_NAME);
+      const searches = readReply(provider, reply).calls.filter(({ name }) => name === native.name);
       const answers = searches.map(async ({ id, arguments: args }) => {
         const session = new ToolSession(router, undefined, { offered: always.map(({ name }) => name) });
         const { text, added } = await session.search(args);

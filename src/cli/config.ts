@@ -28,6 +28,7 @@ const configShape = new Shape<JsonObject>(
     ...{ host: text, port: count, allowHost: texts, upstream: text, anthropicUpstream: text, shadow: flag },
     maxPending: count,
     minTools: count,
+    deferLoading: flag,
     always: { ...texts, type: ['array', 'string'] },
     languages: { ...texts, type: ['array', 'string'] },
     keys: {

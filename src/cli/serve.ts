@@ -23,6 +23,7 @@ export function addServe(program: Command): void {
       'a list of this many tools or fewer passes the proxy whole (default: 16)',
       wholeNumber,
     )
+    .option('--no-defer-loading', 'have the proxy add tools only to the list, whatever the model')
     .option('--shadow', 'have the proxy change nothing, and count what it would have done')
     .option('--dry-run', 'make every request a dry run')
     .action(serve);

@@ -21,7 +21,7 @@ export interface Draft {
   tools: readonly RequestTool[];
   /** The names of the functions that the model may call. Left out, it may call all. */
   offered?: readonly string[];
-  /** Those that must be in `tools` itself. */
+  /** Those that must be in `tools` itself, if only as deferred ones. */
   chosen?: readonly string[];
   /** Those that are already in a history which the provider keeps. */
   stored?: readonly string[];
@@ -42,22 +42,28 @@ export function writeRequest(
   const functions = tools.filter(({ kind }) => kind === 'function');
   const byName = new Map(functions.map((tool) => [tool.name, tool]));
   const named = (names: readonly string[]) => names.flatMap((name) => byName.get(name) ?? []);
-  const toLoad = new Set(loading ? addedIn(entries) : []).difference(new Set(chosen));
+  const toLoad = new Set(loading ? addedIn(entries) : []).difference(new Set(loading?.defers ? [] : chosen));
   const listed = new Set(offered ?? byName.keys()).difference(toLoad);
   const shown = offered ? [...tools.filter(({ kind }) => kind !== 'function'), ...named([...listed])] : tools;
 
   const runs = entries.map((entry) => {
     if ('messages' in entry) return entry.messages;
     const { search } = entry;
-    const added = named(entry.added.filter((name) => toLoad.has(name)));
+    // A tool that the client took away and brought back is loaded once.
+    const added = named(entry.added.filter((name) => toLoad.delete(name)));
     if (loading && added.length > 0)
       return search ? loading.answer(search.callId, search.text, added) : loading.add(added);
     return search ? [provider.messages.result(search.callId, search.text)] : [];
   });
+  // A stored conversation keeps the tools that were loaded in it, also after a handoff to an agent that lacks them.
+  const hasStale = stored.some((name) => !tools.some((tool) => tool.name === name));
   const written = provider.requests.write(body, {
     messages: provider.messages.join(runs),
     tools: shown.filter(({ name }) => !stored.includes(name)),
     deferred: loading?.defers ? functions.filter(({ name }) => !listed.has(name)) : [],
+    allowed: hasStale
+      ? tools.filter(({ name, kind }) => kind !== 'function' || (offered?.includes(name) ?? true))
+      : undefined,
     previousId,
     forbidsCalls,
   });

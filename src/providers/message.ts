@@ -64,3 +64,11 @@ export function assistantMessage(text: string, calls: readonly Call[]): Message 
     ...(calls.length > 0 && { tool_calls: toolCallsOf(calls) }),
   };
 }
+
+/** A message as text. A client that moves a cache marker onto it also turns its string into a list of parts. */
+export function withoutCacheMarkers(message: JsonObject): string {
+  return JSON.stringify(message, (field, value: unknown) => {
+    if (field === 'content' && typeof value === 'string') return [{ type: 'text', text: value }];
+    return field === 'cache_control' ? undefined : value;
+  });
+}

@@ -27,3 +27,8 @@ export function functionFields(fields: unknown, { description, parameters }: Req
 
 /** OpenAI refuses an empty list of tools, and settings for tools when there are none. */
 export const NO_TOOLS = { tools: undefined, tool_choice: undefined, parallel_tool_calls: undefined };
+
+export const demandsCall = (choice: unknown): boolean =>
+  choice === 'required' ||
+  chosenIn(choice).length === 1 ||
+  /"mode":"required"/.test(JSON.stringify(choice) ?? '');

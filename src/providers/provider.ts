@@ -42,8 +42,10 @@ export interface ProviderRequest {
   tools: RequestTool[];
   /** The tools that `tool_choice` names. */
   chosen: string[];
-  /** Those that the messages refer to, in a way that is refused if they are missing. */
-  referenced?: string[];
+  /** `tool_choice` demands a call. */
+  mustCall: boolean;
+  /** What tells this conversation from another with the same messages: its instructions, and its user. */
+  context: unknown;
   /** The stored response that this request carries on from. */
   previousId?: string;
   /** The provider will store the response, for a later request to carry on from. */
@@ -56,6 +58,8 @@ export interface ProviderRequest {
 export interface RequestParts extends Pick<ProviderRequest, 'messages' | 'tools' | 'previousId'> {
   /** Sent along, but kept from the model until they are loaded. */
   deferred?: RequestTool[];
+  /** Set if the stored conversation holds tools that may no longer be called: those that may. */
+  allowed?: readonly RequestTool[];
   /** The model must answer in words. */
   forbidsCalls?: boolean;
 }
@@ -82,6 +86,8 @@ export interface MessageFormat {
   callsIn(message: JsonObject): Call[];
   /** Strings that no other reply has, such as signatures. */
   marksIn(message: JsonObject): string[];
+  /** All that the model is shown of a message, without what clients change from one request to the next. */
+  essenceOf(message: JsonObject): string;
   /** It stands for a stored item, whose text and calls cannot be seen here. */
   isReference?(message: JsonObject): boolean;
   result(callId: string, text: string, isError?: boolean): JsonObject;
@@ -147,6 +153,8 @@ export interface Loading {
 }
 
 export interface NativeSearch {
+  /** The name that a call to it is read under. */
+  name: string;
   /** The search tool and `loaded`, with whatever the provider needs to be sent of the `others`. */
   tools(loaded: RequestTool[], others: () => RequestTool[]): JsonObject[];
   answer(callId: string, text: string, found: RequestTool[]): JsonObject;

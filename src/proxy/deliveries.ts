@@ -10,10 +10,13 @@ const keyOf = ({ caller, provider, request }: Incoming) =>
 export class Deliveries {
   readonly #working = new LRUCache<string, Delivery>({ max: 1000, ttl: 3_600_000 });
 
+  constructor(private readonly mayLoad = true) {}
+
   choose(incoming: Incoming): Delivery {
     const { provider, body, request, history } = incoming;
     const { last } = history;
     const allowsMismatch = last?.allowsMismatch;
+    if (!this.mayLoad) return { allowsMismatch };
     if (last?.session && last.model === request.model)
       return { loading: provider.loadings.find(({ name }) => name === last.loading), allowsMismatch };
     return {

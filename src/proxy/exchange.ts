@@ -2,7 +2,6 @@ import { FALLBACK_NAME } from '../catalog/skill.js';
 import { stringifyExactly } from '../common/exact-json.js';
 import { hashOf } from '../common/hash.js';
 import { isObject, type JsonObject } from '../common/json.js';
-import { fingerprintOf } from '../conversation/transcript.js';
 import {
   addedIn,
   afterRefusal,
@@ -14,11 +13,12 @@ import {
 import type { Call } from '../providers/message.js';
 import type { Reply } from '../providers/provider.js';
 import { totalUsage } from '../providers/usage.js';
-import { responseKey, type Step } from './history.js';
+import type { Step } from './history.js';
 import type { Incoming, Routed } from './plan.js';
+import { responseKey } from './step-keys.js';
 import type { Upstream } from './upstream.js';
 
-/** After this many rounds of nothing but searching, the model is made to answer. */
+/** After this many rounds of nothing but searching, the model is made to answer, or to call another tool if it must call. */
 const MAX_SEARCH_ROUNDS = 3;
 
 const isSearch = ({ name }: Call) => name === FALLBACK_NAME;
@@ -49,7 +49,10 @@ export class Exchange {
 
   get draft(): Draft {
     const { request, history, tools } = this.incoming;
-    const offered = this.routed?.session.state.offered;
+    const isLastRound = this.#round >= MAX_SEARCH_ROUNDS;
+    const offered = this.routed?.session.state.offered.filter(
+      (name) => !(isLastRound && request.mustCall && name === FALLBACK_NAME),
+    );
     // OpenAI takes 128 tools, so the fallback must not be one too many.
     const isAllListed =
       !this.delivery.loading &&
@@ -62,7 +65,7 @@ export class Exchange {
       chosen: request.chosen,
       stored: history.previous?.loaded,
       previousId: history.previous?.ids.at(-1),
-      forbidsCalls: this.#round >= MAX_SEARCH_ROUNDS,
+      forbidsCalls: isLastRound && !request.mustCall,
     };
   }
 
@@ -134,23 +137,22 @@ export class Exchange {
     const { request, history } = this.incoming;
     const reply = this.read(shown);
     if (!reply) return new Map();
-    const isSigned = history.isSigned(reply.messages);
     const hasSearched = this.#entries.some((entry) => 'search' in entry);
     const step: Step = {
       model: request.model,
       loading: this.routed ? this.delivery.loading?.name : history.last?.loading,
       allowsMismatch: this.delivery.allowsMismatch,
-      session: this.routed?.session.state,
+      session: this.routed?.session.state ?? history.last?.session,
       added: this.routed?.added ?? [],
-      hidden: hasSearched
-        ? { entries: this.#entries, fingerprint: fingerprintOf(reply.messages), isSigned }
-        : undefined,
+      shown: history.describe(reply.messages),
+      hidden: hasSearched ? this.#entries : undefined,
     };
     const essence = ({ model, loading, allowsMismatch, session }: Partial<Step> = {}) =>
       JSON.stringify([model, loading, allowsMismatch, session]);
-    const isNews = hasSearched || (this.routed && (isSigned || essence(step) !== essence(history.last)));
+    const isNews =
+      hasSearched || (this.routed && (step.shown.isSigned || essence(step) !== essence(history.last)));
     const steps = new Map<string, unknown>(
-      isNews ? history.keysOfNext(reply.messages).map((key) => [key, step]) : [],
+      isNews ? history.keys.ofNext(reply.messages).map((key) => [key, step]) : [],
     );
     if (request.isStored && reply.id) this.#addStored(steps, reply.id, step);
     return steps;

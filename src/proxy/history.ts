@@ -1,10 +1,11 @@
 import { hashOf } from '../common/hash.js';
 import type { JsonObject } from '../common/json.js';
 import type { SessionState } from '../conversation/tool-session.js';
-import { fingerprintOf, prefixKeys } from '../conversation/transcript.js';
+import { fingerprintOf } from '../conversation/transcript.js';
 import type { Entry } from '../providers/delivery.js';
 import type { Provider, ProviderRequest, RequestTool } from '../providers/provider.js';
 import type { ProxyStepStore } from '../store/proxy-steps.js';
+import { responseKey, StepKeys } from './step-keys.js';
 
 /*
  * The client's copy of a conversation lacks what the proxy hid and added. That is recorded under each reply that it
@@ -19,8 +20,10 @@ export interface Step {
   session?: SessionState;
   /** The tools that were added just before the reply. */
   added: string[];
+  /** Of the reply as the client got it. */
+  shown: { fingerprint: string; marks: string[]; isSigned: boolean };
   /** The reply as the model gave it, with its searches and their answers, if the client got less. */
-  hidden?: { entries: Entry[]; fingerprint: string; isSigned: boolean };
+  hidden?: Entry[];
   /** If the provider has stored the conversation. */
   stored?: Stored;
 }
@@ -42,12 +45,8 @@ export interface Owner {
   credential: string;
 }
 
-/** Enough for a client that returns only some of a reply's items. */
-const MAX_MARKS = 6;
-
-export const responseKey = (id: string) => hashOf(`response ${id}`);
-
-function repliesIn({ messages: format }: Provider, messages: readonly JsonObject[]) {
+/** The runs of messages that the model wrote. A run of items may hold more than one reply. */
+function runsIn({ messages: format }: Provider, messages: readonly JsonObject[]) {
   const spans: { start: number; end: number }[] = [];
   messages.forEach((message, at) => {
     if (!format.isFromModel(message)) return;
@@ -71,9 +70,7 @@ export class History {
   isForeign = false;
   /** Something that the client does not know of has been put back. */
   isRestored = false;
-  readonly #prefixes: string[];
-  /** The same, by the user's words alone. */
-  readonly #userPrefixes: string[];
+  readonly keys: StepKeys;
 
   constructor(
     private readonly store: ProxyStepStore,
@@ -81,95 +78,95 @@ export class History {
     private readonly request: ProviderRequest,
     private readonly owner: Owner,
   ) {
-    this.#prefixes = prefixKeys(request.messages, `${provider.name} ${request.previousId}`);
-    const spoken = request.messages.map((message) => (message.role === 'user' ? message : {}));
-    this.#userPrefixes = prefixKeys(spoken, `${provider.name} ${request.previousId} ${owner.credential}`);
+    this.keys = new StepKeys(provider, request, owner.credential);
   }
 
   async recall(): Promise<this> {
-    const { provider, store, owner } = this;
     const { messages, previousId } = this.request;
-    const replies = repliesIn(provider, messages).map(({ start, end }) => {
-      const reply = messages.slice(start, end);
-      const { byMark, byText } = this.#keysOf(reply, start);
-      const isSigned = this.isSigned(reply);
-      return { start, end, reply, isSigned, keys: [...byMark.slice(0, 1), ...(isSigned ? [] : [byText])] };
-    });
+    const runs = runsIn(this.provider, messages);
+    const places = runs.flatMap(({ start, end }) =>
+      messages.slice(start, end).map((_, offset) => this.#placeAt(start + offset, start, end)),
+    );
     const previousKey = previousId ? [responseKey(previousId)] : [];
-    const steps = await store.read<Step>(owner.caller, [
-      ...previousKey,
-      ...replies.flatMap(({ keys }) => keys),
-    ]);
+    const wanted = places.flatMap(({ keys, looseKeys }) => [...keys, ...looseKeys]);
+    const steps = await this.store.read<Step>(this.owner.caller, [...previousKey, ...wanted]);
     await this.#carryOn(steps.get(previousKey[0]));
 
     let copied = 0;
-    for (const { start, end, reply, keys } of replies) {
-      const step = keys.map((key) => steps.get(key)).find(Boolean);
-      if (!step) continue;
-      this.last = step;
-      this.entries.push(
-        { messages: messages.slice(copied, start) },
-        { added: step.added },
-        ...this.#restored(step, reply),
-      );
-      copied = end;
+    for (const { at, end, keys, looseKeys } of places) {
+      const inPlace = keys.map((key) => steps.get(key)).find(Boolean);
+      const step = inPlace ?? steps.get(looseKeys[0]);
+      if (!step || at < copied) continue;
+      const { reply, isSame } = this.#replyOf(step, messages.slice(at, end));
+      if (!inPlace && !isSame) continue;
+      // A reply that the client has rewritten stays as the client has it.
+      const entries = isSame ? this.#restored(step, reply) : [{ messages: reply }];
+      this.entries.push({ messages: messages.slice(copied, at) }, { added: step.added }, ...entries);
+      [this.last, copied] = [step, at + reply.length];
     }
     this.entries.push({ messages: messages.slice(copied) });
-    this.isForeign = !this.last && replies.some(({ isSigned }) => isSigned);
-    if (!this.last && !this.isForeign) await this.#recallTools(replies.map(({ start }) => start));
+    this.isForeign = !this.last && this.#isSigned(messages);
+    if (!this.last && !this.isForeign) await this.#recallTools(runs.map(({ start }) => start));
     return this;
   }
 
-  isSigned(reply: readonly JsonObject[]): boolean {
-    return Boolean(this.provider.signedThinking) && reply.flatMap(this.provider.messages.marksIn).length > 0;
+  /** What a later request's copy of a reply is known by. */
+  describe(reply: readonly JsonObject[]): Step['shown'] {
+    const marks = this.keys.marksIn(reply).map((mark) => hashOf(mark));
+    return { fingerprint: fingerprintOf(reply), marks, isSigned: this.#isSigned(reply) };
   }
 
-  /** The keys under which a later request will look for the step that led to this reply. */
-  keysOfNext(reply: readonly JsonObject[]): string[] {
-    const { byMark, byText } = this.#keysOf(reply, this.request.messages.length);
-    return [
-      ...byMark.slice(0, this.provider.signedThinking ? 1 : MAX_MARKS),
-      byText,
-      this.#userPrefixes[this.request.messages.length],
-    ];
+  #isSigned(messages: readonly JsonObject[]): boolean {
+    return (
+      Boolean(this.provider.signedThinking) && messages.flatMap(this.provider.messages.marksIn).length > 0
+    );
   }
 
-  /** A mark cannot be guessed, so it needs no credential beside it, and outlasts a token that is renewed. */
-  #keysOf(reply: readonly JsonObject[], at: number) {
-    const prefix = this.#prefixes[at];
-    return {
-      byMark: reply.flatMap(this.provider.messages.marksIn).map((mark) => hashOf(prefix + mark)),
-      byText: hashOf(prefix + this.owner.credential + fingerprintOf(reply)),
-    };
+  /** The keys of a reply that may start with this message. */
+  #placeAt(at: number, start: number, end: number) {
+    const run = this.request.messages.slice(at, end);
+    const marks = this.keys.marksIn(run.slice(0, 1)).slice(0, 1);
+    const byText = at === start && !this.#isSigned(run) ? [this.keys.byText(run, at)] : [];
+    const keys = [...marks.map((mark) => this.keys.inPlace(mark, at)), ...byText];
+    return { at, end, keys, looseKeys: marks.map(this.keys.anywhere) };
+  }
+
+  /** As much of a run as is this step's reply. The client may have put messages of its own after it. */
+  #replyOf({ shown }: Step, run: JsonObject[]): { reply: JsonObject[]; isSame: boolean } {
+    const marked = run.findLastIndex((item) =>
+      this.keys.marksIn([item]).some((mark) => shown.marks.includes(hashOf(mark))),
+    );
+    const whole = run.findIndex(
+      (_, at) => at >= marked && fingerprintOf(run.slice(0, at + 1)) === shown.fingerprint,
+    );
+    const reply = run.slice(0, Math.max(marked, whole, 0) + 1);
+    return { reply, isSame: whole >= 0 || reply.some((item) => this.provider.messages.isReference?.(item)) };
   }
 
   /** A client that keeps only a summary of each reply can still be given the tools that it had. */
   async #recallTools(replyStarts: number[]): Promise<void> {
-    const keys = [...new Set(replyStarts.map((at) => this.#userPrefixes[at]))];
+    const keys = [...new Set(replyStarts.map((at) => this.keys.byUser(at)))];
     this.last = [...(await this.store.read<Step>(this.owner.caller, keys)).values()].at(-1);
   }
 
   async #carryOn(step?: Step): Promise<void> {
     if (!step?.stored) return;
-    const { ids, owed, toolsKey } = step.stored;
+    const { ids, owed, loaded, toolsKey } = step.stored;
     [this.last, this.previous] = [step, step.stored];
     this.entries.push(...owed);
-    this.isRestored = owed.length > 0 || ids.at(-1) !== this.request.previousId;
+    this.isRestored = owed.length + loaded.length > 0 || ids.at(-1) !== this.request.previousId;
     if (!toolsKey) return;
     this.earlierTools =
       (await this.store.read<RequestTool[]>(this.owner.caller, [toolsKey])).get(toolsKey) ?? [];
   }
 
-  /** A reply that the client has rewritten stays as the client has it. */
-  #restored({ hidden }: Step, reply: JsonObject[]): Entry[] {
+  #restored({ hidden, shown }: Step, reply: JsonObject[]): Entry[] {
     const { messages: format, signedThinking } = this.provider;
-    const isSame =
-      hidden?.fingerprint === fingerprintOf(reply) || reply.some((item) => format.isReference?.(item));
-    if (!hidden || !isSame) return [{ messages: reply }];
+    if (!hidden) return [{ messages: reply }];
     this.isRestored = true;
-    const last = hidden.entries.findLastIndex((entry) => 'messages' in entry);
-    const dropsThinking = hidden.isSigned && !this.isSigned(reply);
-    return hidden.entries.map((entry, at) => {
+    const last = hidden.findLastIndex((entry) => 'messages' in entry);
+    const dropsThinking = shown.isSigned && !this.#isSigned(reply);
+    return hidden.map((entry, at) => {
       if (!('messages' in entry)) return entry;
       const messages = at === last ? format.restore(entry.messages, reply) : entry.messages;
       return { messages: (dropsThinking && signedThinking?.without(messages)) || messages };

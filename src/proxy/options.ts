@@ -8,6 +8,8 @@ export interface ProxyOptions {
   upstream?: string;
   /** The same for Anthropic's protocol alone. */
   anthropicUpstream?: string;
+  /** `false` always makes the list grow, for a server that ignores deferred tools under a Claude model's name. */
+  deferLoading?: boolean;
   /** Change nothing, and count what routing would have done. */
   shadow?: boolean;
   /** A list of this many tools or fewer passes whole. @default the agent's `minTools` */

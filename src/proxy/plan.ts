@@ -66,7 +66,7 @@ export async function planRequest(
 
   const session = new ToolSession(router, report, state);
   if (!state) await session.catchUp(request.messages);
-  const keep = [...own, ...request.chosen, ...(request.referenced ?? [])];
+  const keep = [...own, ...request.chosen];
   const { added, route } = await session.next(request.messages, {
     keep,
     freedom: freedomOf(incoming, loading),
@@ -74,11 +74,11 @@ export async function planRequest(
   if (!state && !route) return 'no user text';
   if (!state && route?.degraded) return 'model unavailable';
 
-  // What cannot be added in passing goes into the list, and so does what `tool_choice` names.
+  // What cannot be added in passing goes into the list, and so does a tool that `tool_choice` must find there.
   const canAdd = state && freedomOf(incoming, loading) !== 'search only';
   return {
     session,
-    added: canAdd ? added.filter((name) => !request.chosen.includes(name)) : [],
+    added: canAdd ? added.filter((name) => loading?.defers || !request.chosen.includes(name)) : [],
     fallback: { ...provider.requests.define(fallbackDefinition), holder: routable[0].holder },
   };
 }

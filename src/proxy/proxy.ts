@@ -12,11 +12,12 @@ import type { Endpoint, Provider } from '../providers/provider.js';
 import { TRACED_TEXT_LENGTH } from '../trace/trace.js';
 import { Deliveries } from './deliveries.js';
 import { Forwarding } from './forwarding.js';
-import { History, responseKey, type Step } from './history.js';
+import { History, type Step } from './history.js';
 import type { ProxyOptions } from './options.js';
 import type { Incoming } from './plan.js';
 import { decodeBody, MAX_PROXIED_BYTES } from './request-body.js';
 import { ProxyStats } from './stats.js';
+import { responseKey } from './step-keys.js';
 import { forwardStored } from './stored.js';
 import { NOTE_HEADER, relay, Upstream } from './upstream.js';
 
@@ -31,12 +32,14 @@ function endpointOf(method: string, path: string): { provider?: Provider; endpoi
 /** Forwards requests to an LLM with their tools cut to the shortlist. */
 export class ToolProxy {
   readonly stats = new ProxyStats();
-  readonly #deliveries = new Deliveries();
+  readonly #deliveries: Deliveries;
 
   constructor(
     private readonly parts: Parts,
     private readonly options: ProxyOptions,
-  ) {}
+  ) {
+    this.#deliveries = new Deliveries(options.deferLoading);
+  }
 
   /** `path` is what follows `/v1`, or the whole of one of Azure's. */
   async forward(client: Request, path: string, caller: Caller): Promise<Response> {

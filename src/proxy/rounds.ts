@@ -76,7 +76,7 @@ async function* streamRounds(first: ReturnType<typeof eventsOf>, { exchange, sen
         for (const message of batch) {
           const event = typeof message === 'string' ? undefined : objectIn(message.data);
           if (typeof message === 'string') text += message;
-          // Such as `[DONE]`.
+          // Such as `[DONE]`, with which some servers end a stream that had no last event.
           else if (!event) closing += serialise(message);
           else {
             originals.set(event, message);
@@ -87,7 +87,7 @@ async function* streamRounds(first: ReturnType<typeof eventsOf>, { exchange, sen
         }
         if (text) yield text;
       }
-      if (!reader.isComplete || !(await exchange.review(reader.response()))) {
+      if (!(reader.isComplete || closing) || !(await exchange.review(reader.response()))) {
         ending = filter.end(exchange.usage).map(write).join('') + closing;
         break;
       }

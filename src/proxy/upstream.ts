@@ -24,7 +24,14 @@ function without(headers: Headers, names: string[]): Headers {
 function baseOf(provider: Provider, { upstream, anthropicUpstream }: ProxyOptions): string {
   // Anthropic's clients are given a host alone.
   const own = provider.name === 'anthropic' && anthropicUpstream?.replace(/^(\w+:\/\/[^/]+)\/?$/, '$1/v1');
-  return (own || upstream || process.env.OPENAI_BASE_URL || provider.requests.home).replace(/\/+$/, '');
+  const { OPENAI_BASE_URL } = process.env;
+  // That server may be a gateway for this protocol too, or one that must never see its keys.
+  if (!own && !upstream && OPENAI_BASE_URL && provider.client.variablePrefix !== 'OPENAI')
+    throw new SkillRouterError(
+      'invalid_config',
+      'OPENAI_BASE_URL is for OpenAI’s protocols. Say where this one goes, with --anthropic-upstream or --upstream.',
+    );
+  return (own || upstream || OPENAI_BASE_URL || provider.requests.home).replace(/\/+$/, '');
 }
 
 /** Where one of a client's requests goes, with the client's own credentials and no others. */
@@ -49,7 +56,11 @@ export class Upstream {
     return without(this.request.headers, ['content-encoding']);
   }
 
-  async send(body: RequestInit['body'], headers = this.request.headers, path = this.path): Promise<Response> {
+  async send(
+    body: RequestInit['body'],
+    headers: Headers = this.request.headers,
+    path = this.path,
+  ): Promise<Response> {
     const { method, signal, url } = this.request;
     return patientFetch(this.#base + path + new URL(url).search, {
       method,

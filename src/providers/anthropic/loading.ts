@@ -53,6 +53,7 @@ export const toolAddition: Loading = {
 };
 
 export const nativeSearch: NativeSearch = {
+  name: fallbackDefinition.name,
   tools: (loaded, others) =>
     JSON.parse(JSON.stringify(writeTools([...loaded, requests.define(fallbackDefinition)], others()))),
   answer: (callId, text, found) =>

@@ -1,6 +1,6 @@
 import { FALLBACK_NAME } from '../../catalog/skill.js';
 import type { JsonObject } from '../../common/json.js';
-import { objectsIn } from '../message.js';
+import { objectsIn, withoutCacheMarkers } from '../message.js';
 import type { MessageFormat } from '../provider.js';
 
 export const blocksOf = ({ content }: JsonObject): JsonObject[] =>
@@ -25,6 +25,7 @@ export const messages: MessageFormat = {
     blocksOf(message)
       .filter(isThinking)
       .flatMap(({ signature, data }) => String(signature ?? data ?? '') || []),
+  essenceOf: withoutCacheMarkers,
   result: (callId, content, isError) =>
     resultMessage(callId, { content, ...(isError !== undefined && { is_error: isError }) }),
 

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from '../../common/json.js';
 import { objectsIn, systemTextsIn, textsIn } from '../message.js';
 import type { RequestFormat, RequestTool } from '../provider.js';
 import { anthropicDefinition } from './definition.js';
+import { referencesIn, withoutReferences } from './references.js';
 
 function readTool(definition: JsonObject): RequestTool {
   const { type, name, description, input_schema, defer_loading, allowed_callers } = definition;
@@ -28,24 +29,6 @@ export function writeTools(tools: RequestTool[], deferred: RequestTool[], marker
   return [...tools.map(write), ...deferred.map((tool) => ({ ...write(tool), defer_loading: true }))];
 }
 
-/** The tools that a message loads, adds or removes. */
-const referencesIn = ({ content }: JsonObject): string[] =>
-  objectsIn(content)
-    .flatMap((block) => objectsIn(block.tool ?? block.content))
-    .flatMap(({ type, name, tool_name }) => (type === 'tool_reference' ? String(tool_name ?? name) : []));
-
-/** The client's own search may have loaded a tool that is withheld, and a reference to a missing tool is refused. */
-function withoutReferences(message: JsonObject, isMissing: (name: unknown) => boolean): JsonObject {
-  const isBroken = ({ type, tool_name }: JsonObject) => type === 'tool_reference' && isMissing(tool_name);
-  const holdsBroken = ({ content }: JsonObject) => objectsIn(content).some(isBroken);
-  if (!objectsIn(message.content).some(holdsBroken)) return message;
-  const content = objectsIn(message.content).map((block) => {
-    const kept = objectsIn(block.content).filter((part) => !isBroken(part));
-    return holdsBroken(block) ? { ...block, content: kept.length > 0 ? kept : 'No tool was found.' } : block;
-  });
-  return { ...message, content };
-}
-
 export const requests: RequestFormat = {
   home: 'https://api.anthropic.com/v1',
   ownHeader: 'anthropic-version',
@@ -58,25 +41,33 @@ export const requests: RequestFormat = {
 
   read(body) {
     const messages = objectsIn(body.messages);
+    const choice = isObject(body.tool_choice) ? body.tool_choice : {};
+    const referenced = new Set(messages.flatMap(referencesIn));
     return {
       model: String(body.model),
       system: [...textsIn(body.system), ...systemTextsIn(messages)].join('\n'),
       messages,
-      tools: objectsIn(body.tools).map(readTool),
-      referenced: messages.flatMap(referencesIn),
-      chosen: isObject(body.tool_choice) && body.tool_choice.name ? [String(body.tool_choice.name)] : [],
+      // The client decides when those that it refers to are loaded.
+      tools: objectsIn(body.tools)
+        .map(readTool)
+        .map((tool) =>
+          tool.kind === 'function' && referenced.has(tool.name) ? { ...tool, kind: 'built-in' } : tool,
+        ),
+      chosen: choice.name ? [String(choice.name)] : [],
+      mustCall: choice.type === 'any' || choice.type === 'tool',
+      context: [textsIn(body.system), body.metadata],
     };
   },
 
   write(body, { messages, tools, deferred = [], forbidsCalls }) {
     const given = objectsIn(body.tools);
     const written = writeTools(tools, deferred, given.findLast((tool) => tool.cache_control)?.cache_control);
-    const missing = new Set(given.map(({ name }) => name)).difference(
+    const missing = new Set(given.map(({ name }) => name ?? '')).difference(
       new Set(written.map(({ name }) => name)),
     );
     return {
       ...body,
-      messages: messages.map((message) => withoutReferences(message, (name) => missing.has(name))),
+      messages: messages.flatMap((message) => withoutReferences(message, missing)),
       ...(forbidsCalls && { tool_choice: { type: 'none' } }),
       ...(written.length > 0 ? { tools: written } : { tools: undefined, tool_choice: undefined }),
     };

@@ -1,7 +1,7 @@
 import { FALLBACK_NAME } from '../../catalog/skill.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import type { Call } from '../message.js';
-import { objectsIn } from '../message.js';
+import { objectsIn, withoutCacheMarkers } from '../message.js';
 import type { MessageFormat } from '../provider.js';
 
 export function readCall(call: JsonObject): Call {
@@ -22,6 +22,8 @@ export const messages: MessageFormat = {
   isFromModel: ({ role }) => role === 'assistant',
   callsIn: ({ tool_calls }) => objectsIn(tool_calls).map(readCall),
   marksIn: () => [],
+  // Gateways take Anthropic's cache markers in this protocol too.
+  essenceOf: withoutCacheMarkers,
   result: (callId, content) => ({ role: 'tool', tool_call_id: callId, content }),
   join: (runs) => runs.flat(),
 

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../common/json.js';
 import { objectsIn, systemTextsIn } from '../message.js';
-import { chosenIn, functionFields, NO_TOOLS, OPENAI_HOME } from '../openai.js';
+import { chosenIn, demandsCall, functionFields, NO_TOOLS, OPENAI_HOME } from '../openai.js';
 import type { RequestFormat, RequestTool } from '../provider.js';
 import { chatDefinition } from './definition.js';
 
@@ -35,6 +35,8 @@ export const requests: RequestFormat = {
       messages,
       tools: objectsIn(body.tools).map(readTool),
       chosen: chosenIn(body.tool_choice).map((tool) => readTool(tool).name),
+      mustCall: demandsCall(body.tool_choice),
+      context: [body.user, body.safety_identifier],
       obstacle: Number(body.n) > 1 ? 'n is set' : undefined,
     };
   },

@@ -34,6 +34,10 @@ class ShownCalls {
     return this.#indexes.size;
   }
 
+  get areAllHidden(): boolean {
+    return this.#firstHidden !== undefined && this.count === 0;
+  }
+
   /** The pieces of `delta` that the client gets. */
   piecesOf(delta: JsonObject): JsonObject[] {
     const pieces = objectsIn(delta.tool_calls);
@@ -51,10 +55,18 @@ class ShownCalls {
   }
 }
 
+function withDelta(chunk: JsonObject, change: (delta: JsonObject) => JsonObject, finish?: null): JsonObject {
+  const choice = firstChoice(chunk);
+  if (!isObject(choice?.delta)) return chunk;
+  const finish_reason = finish === null ? null : choice.finish_reason;
+  return { ...chunk, choices: [{ ...choice, delta: change(choice.delta), finish_reason }] };
+}
+
 export function streamFilter(): StreamFilter {
   let calls = new ShownCalls();
   let held: JsonObject[] = [];
   let id: unknown;
+  let isFirstRound = true;
 
   return {
     pass(given) {
@@ -63,12 +75,16 @@ export function streamFilter(): StreamFilter {
       let chunk = given.id && given.id !== id ? { ...given, id } : given;
       if (isObject(delta) && objectsIn(delta.tool_calls).length > 0)
         chunk = withCalls(chunk, 'delta', calls.piecesOf(delta));
+      // Some clients join each role that they are sent to the one before.
+      if (!isFirstRound) chunk = withDelta(chunk, ({ role, ...rest }) => rest);
       if (!finish_reason && held.length === 0) return [chunk];
-      held.push(chunk);
-      return [];
+      // The closing chunk is dropped if another round follows, and its text must not go with it.
+      const hasText = isObject(delta) && delta.content && calls.areAllHidden;
+      held.push(hasText ? withDelta(chunk, () => ({})) : chunk);
+      return hasText ? [{ ...withDelta(chunk, (kept) => kept, null), usage: undefined }] : [];
     },
     nextRound() {
-      [calls, held] = [new ShownCalls(), []];
+      [calls, held, isFirstRound] = [new ShownCalls(), [], false];
     },
     end: (usage) =>
       held.map((given) => {

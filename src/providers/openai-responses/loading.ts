@@ -22,6 +22,7 @@ export const additionalTools: Loading = {
 const { description, parameters } = fallbackDefinition;
 
 export const nativeSearch: NativeSearch = {
+  name: 'tool_search_call',
   tools: (loaded) => [
     ...writeTools(loaded),
     { type: 'tool_search', execution: 'client', description, parameters },

@@ -6,9 +6,11 @@ import { fullName } from './tools.js';
 
 export function readCall(item: JsonObject): Call {
   const { type, call_id, id, name, namespace, arguments: args, input } = item;
-  // A search that the client runs is our fallback in the provider's own form.
-  const called = type === 'tool_search_call' ? FALLBACK_NAME : fullName(name ?? type, namespace);
-  return { id: String(call_id ?? id ?? ''), name: called, arguments: args ?? input };
+  return {
+    id: String(call_id ?? id ?? ''),
+    name: fullName(name ?? type, namespace),
+    arguments: args ?? input,
+  };
 }
 
 const isNamedCall = ({ type }: JsonObject) => type === 'function_call' || type === 'custom_tool_call';
@@ -31,6 +33,7 @@ export const messages: MessageFormat = {
   isReference,
   callsIn: (item) => (isNamedCall(item) ? [readCall(item)] : []),
   marksIn: ({ id, encrypted_content }) => [encrypted_content, id].filter((mark) => typeof mark === 'string'),
+  essenceOf: (message) => JSON.stringify(message),
   result: (callId, output) => ({ type: 'function_call_output', call_id: callId, output }),
 
   /** Tools that a search found are added after the results of the calls beside it. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../common/json.js';
 import { objectsIn, systemTextsIn, textsIn } from '../message.js';
-import { chosenIn, NO_TOOLS, OPENAI_HOME } from '../openai.js';
-import type { RequestFormat } from '../provider.js';
+import { chosenIn, demandsCall, NO_TOOLS, OPENAI_HOME } from '../openai.js';
+import type { RequestFormat, RequestTool } from '../provider.js';
 import { responsesDefinition } from './definition.js';
 import { messages as format } from './messages.js';
 import { fullName, readTool, readTools, writeTools } from './tools.js';
@@ -16,6 +16,18 @@ export function holdersIn(body: JsonObject): JsonObject[] {
   return items
     .slice(0, firstReply < 0 ? undefined : firstReply)
     .filter(({ type }) => type === 'additional_tools');
+}
+
+/** A choice that names tools is a limit already. */
+function limitedTo(allowed: readonly RequestTool[], choice: unknown = 'auto'): unknown {
+  if (choice !== 'auto' && choice !== 'required') return choice;
+  const tools = allowed.map(({ definition: { type, name, server_label }, namespace }) => ({
+    type,
+    name,
+    server_label,
+    namespace: namespace?.name,
+  }));
+  return tools.length > 0 ? { type: 'allowed_tools', mode: choice, tools } : 'none';
 }
 
 export const requests: RequestFormat = {
@@ -49,11 +61,13 @@ export const requests: RequestFormat = {
         .map(({ name }) => name),
       previousId: body.previous_response_id ? String(body.previous_response_id) : undefined,
       isStored: body.store !== false,
+      mustCall: demandsCall(body.tool_choice),
+      context: [body.instructions, body.prompt, body.user, body.safety_identifier],
       obstacle: body.background || body.conversation ? 'background or conversation is set' : undefined,
     };
   },
 
-  write(body, { messages, tools, previousId, forbidsCalls }) {
+  write(body, { messages, tools, previousId, allowed, forbidsCalls }) {
     const holders = holdersIn(body);
     const heldBy = (holder?: JsonObject) => writeTools(tools.filter((tool) => tool.holder === holder));
     const input = messages.flatMap((item) => {
@@ -67,6 +81,7 @@ export const requests: RequestFormat = {
       ...body,
       ...(body.input !== undefined || input.length > 0 ? { input } : {}),
       ...(previousId && { previous_response_id: previousId }),
+      ...(allowed && { tool_choice: limitedTo(allowed, body.tool_choice) }),
       ...(forbidsCalls && { tool_choice: 'none' }),
       ...(listed.length > 0
         ? { tools: listed }
