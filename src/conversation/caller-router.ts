@@ -42,9 +42,9 @@ export function callerRouter(router: IndexedRouter, caller: Caller, builtIn: rea
     },
     async route(request) {
       const skills = skillsFor(router.catalog, caller);
-      if (skills.length === router.catalog.skills.length) return router.route(request);
+      if (skills.length === router.catalog.skills.length) return router.route(request, caller.name);
       const allow = checkRouteRequest(request).allow?.filter(find) ?? skills.map(({ name }) => name);
-      return router.route({ ...request, allow });
+      return router.route({ ...request, allow }, caller.name);
     },
   };
 }

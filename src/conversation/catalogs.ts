@@ -110,6 +110,6 @@ export class Catalogs {
       read,
     });
     onList?.(caller.name, router.catalog);
-    return router;
+    return { catalog: router.catalog, route: (request) => router.route(request, caller.name) };
   }
 }

@@ -41,14 +41,20 @@ export class IndexedRouter implements Router {
     return this.indexer.snapshot.catalog;
   }
 
-  async route<F extends ToolFormat = 'openai'>(request: RouteRequest<F>): Promise<RouteResult<F>> {
+  /** What is remembered of a request serves only the same `caller`. */
+  async route<F extends ToolFormat = 'openai'>(
+    request: RouteRequest<F>,
+    caller = '',
+  ): Promise<RouteResult<F>> {
     const { query, history, k, allow, maxTokens, format = 'openai' } = checkRouteRequest(request);
     const find = finder(this.catalog, allow);
     const always = this.catalog.always.filter(({ name }) => find(name));
     const pool = this.indexer.snapshot.pool(allow);
     const { ranked, confidence, degraded } = await unlessAborted(
       () =>
-        request.explain ? this.rank(readRequest(query, history), pool, k) : this.#rankOnce(request, pool),
+        request.explain
+          ? this.rank(readRequest(query, history), pool, k, caller)
+          : this.#rankOnce(request, pool, caller),
       request.signal,
     );
 
@@ -81,12 +87,13 @@ export class IndexedRouter implements Router {
     reading: Reading,
     pool = this.indexer.snapshot.pool(),
     count = 0,
+    caller = '',
   ): Promise<Ranking & { degraded?: string }> {
     if (this.indexer.isClosed) throw new SkillRouterError('closed', 'The router is closed.');
     const { snapshot } = this.indexer;
     let degraded: string | undefined;
     const encode: Encode = (phrase) =>
-      encodeIn(this.indexer, snapshot, pool, phrase).catch((error: unknown) => {
+      encodeIn(this.indexer, snapshot, pool, phrase, caller).catch((error: unknown) => {
         degraded = `Ranked by keywords alone. ${messageOf(error)}`;
         return undefined;
       });
@@ -97,15 +104,16 @@ export class IndexedRouter implements Router {
   async #rankOnce(
     { query, history = [], k = 0 }: RouteRequest,
     pool: Pool,
+    caller: string,
   ): ReturnType<IndexedRouter['rank']> {
     const { rankings } = pool;
     const count = Math.max(k, MAX_CANDIDATES);
-    const asked = `${count} ${history.length > 0 ? JSON.stringify(recentTurns(history)) : ''}\n${query}`;
+    const asked = `${JSON.stringify(caller)} ${count} ${history.length > 0 ? JSON.stringify(recentTurns(history)) : ''}\n${query}`;
     const key = asked.length > LONGEST_KEY ? hashOf(asked) : asked;
     const known = this.indexer.isClosed ? undefined : rankings.get(key);
     if (known) return known;
 
-    const ranking = await this.rank(readRequest(query, history), pool, k);
+    const ranking = await this.rank(readRequest(query, history), pool, k, caller);
     const ranked = ranking.ranked
       .slice(0, count)
       .map(({ document, position, probability }) => ({ document, position, probability }));

@@ -14,6 +14,8 @@ import type { Snapshot } from './snapshot.js';
 const REMEMBERED_PASSES = 300;
 const FOLLOW_UP_LENGTH = 400;
 
+type Embed = (parts: string[]) => Promise<RequestEmbedding>;
+
 const cacheOf = memoByObject(
   (_: Embedder) => new LRUCache<string, Promise<RequestEmbedding>>({ max: REMEMBERED_PASSES }),
 );
@@ -24,16 +26,16 @@ export async function encodeIn(
   snapshot: Snapshot,
   pool: Pool,
   phrase: Phrase,
+  caller = '',
 ): Promise<Meaning> {
   const { exchange } = phrase;
   const inEnglish = (exchange ? [exchange.topic, exchange.request.text] : [phrase.text]).every(isEnglish);
   const { model, embedder, index } = await indexer.vectors(snapshot, inEnglish);
+  const embed = remembering(embedder, caller);
   return {
     model,
     search: pool.searchIn(index),
-    ...(exchange
-      ? await embedExchange(embedder, exchange)
-      : { embedding: await embedPhrase(embedder, phrase) }),
+    ...(exchange ? await embedExchange(embed, exchange) : { embedding: await embedPhrase(embed, phrase) }),
     inEnglish,
     crossesLanguages: inEnglish !== snapshot.isEnglish,
   };
@@ -41,14 +43,11 @@ export async function encodeIn(
 
 /** Read in one pass, "delete it" takes on the meaning of what came before. */
 async function embedExchange(
-  embedder: Embedder,
+  embed: Embed,
   { topic, reply, isQuestion, request }: NonNullable<Phrase['exchange']>,
 ): Promise<Pick<Meaning, 'embedding' | 'turns'>> {
   const texts = [topic, reply, bothEnds(request.text, FOLLOW_UP_LENGTH)].filter(Boolean);
-  const [alone, { whole, parts, words }] = await Promise.all([
-    embedPhrase(embedder, request),
-    embedParts(embedder, texts),
-  ]);
+  const [alone, { whole, parts, words }] = await Promise.all([embedPhrase(embed, request), embed(texts)]);
   const turns = [meanDirection([parts[parts.length - 1], alone.whole])];
   const question = isQuestion && reply ? parts.at(-2) : undefined;
   if (question) turns.push(question);
@@ -71,8 +70,8 @@ function passesOf({ clauses }: Phrase): string[][] {
   return passes;
 }
 
-async function embedPhrase(embedder: Embedder, phrase: Phrase): Promise<RequestEmbedding> {
-  const passes = await Promise.all(passesOf(phrase).map((parts) => embedParts(embedder, parts)));
+async function embedPhrase(embed: Embed, phrase: Phrase): Promise<RequestEmbedding> {
+  const passes = await Promise.all(passesOf(phrase).map((parts) => embed(parts)));
   if (passes.length === 1) return passes[0];
   return {
     whole: meanDirection(passes.map(({ whole }) => whole)),
@@ -81,10 +80,14 @@ async function embedPhrase(embedder: Embedder, phrase: Phrase): Promise<RequestE
   };
 }
 
-function embedParts(embedder: Embedder, parts: string[]): Promise<RequestEmbedding> {
-  const [cache, key] = [cacheOf(embedder), parts.join('\0')];
-  const embedding = cache.get(key) ?? embedder.embedRequest(parts);
-  cache.set(key, embedding);
-  embedding.catch(() => cache.delete(key));
-  return embedding;
+/** Each caller has entries of its own, since a quick answer would tell one what another had asked. */
+function remembering(embedder: Embedder, caller: string): Embed {
+  const cache = cacheOf(embedder);
+  return (parts) => {
+    const key = JSON.stringify([caller, ...parts]);
+    const embedding = cache.get(key) ?? embedder.embedRequest(parts);
+    cache.set(key, embedding);
+    embedding.catch(() => cache.delete(key));
+    return embedding;
+  };
 }

@@ -141,3 +141,37 @@ it('puts `always` skills into a route’s tools, within `allow`, and reports a s
   expect(await toolsFor({ allow: ['get_weather'] })).toEqual(['get_weather', SEARCH]);
   expect(warnings).toEqual([expect.stringContaining('Did you mean "set_alarm"')]);
 });
+
+it.each([
+  ['/route', { query: 'will it rain?' }],
+  [
+    '/v1/chat/completions',
+    {
+      tools: TOOLS.map((tool) => toolDefinition(tool, 'openai')),
+      messages: [{ role: 'user', content: 'will it rain?' }],
+    },
+  ],
+])('remembers a request to %s only for the caller who made it', async (path, body) => {
+  let passes = 0;
+  const vector = Float32Array.of(1, 0);
+  const model = {
+    id: 'counting',
+    batchSize: 100,
+    embedRequest: async (parts) => ++passes && { whole: vector, parts: parts.map(() => vector) },
+    embedTexts: async (texts) => texts.map(() => vector),
+  };
+  const { request } = createApp(await openAgent({ skills: TOOLS, model }), {
+    upstream: (await scriptedLlm('ok')).url,
+    keys: ['ann', 'bob'].map((name) => ({ name, key: name })),
+  });
+  const isEmbedded = async (key) => {
+    const before = passes;
+    await post(request, path, body, { 'x-skill-router-key': key });
+    return passes > before;
+  };
+  expect([await isEmbedded('ann'), await isEmbedded('ann'), await isEmbedded('bob')]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+});
