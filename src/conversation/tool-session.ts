@@ -159,14 +159,15 @@ export class ToolSession {
 
   async #select(messages: readonly object[], { keep = [], freedom = 'replace', signal }: StepOptions) {
     const isFirst = this.#offered.length === 0;
+    const isNewRequest = this.#isNewRequest(messages);
     const selected = await selectTools(this.router, {
       messages: freedom === 'search only' && !isFirst ? [] : messages,
       offered: this.#offered,
-      include: [...keep, ...(this.#isNewRequest(messages) ? [] : this.#searched)],
+      include: [...keep, ...(isNewRequest ? [] : this.#searched)],
       maxTools: freedom === 'replace' ? MAX_TOOLS + keep.length : Number.POSITIVE_INFINITY,
       signal,
     });
-    if (this.#isNewRequest(messages)) this.#searched.clear();
+    if (isNewRequest) this.#searched.clear();
     this.#messages = messages;
     this.#offered = selected.skills.map(({ name }) => name);
     return selected;
