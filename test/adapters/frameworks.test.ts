@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { routeTools, searchTools } from '../../dist/ai-sdk.js';
 import { routeToolsMiddleware } from '../../dist/langchain.js';
 import { lookalikes } from '../support/catalogs.js';
+import { countingModel } from '../support/counting-model.js';
 import { folder } from '../support/files.js';
 import { SEARCH, seeker, UPSTREAMS } from '../support/upstreams/index.js';
 import { aiSdkModel, aiSdkTools, langChainAgent, TOOLS, toolNamed } from '../support/ways-in.js';
@@ -46,25 +47,18 @@ describe('the AI SDK', () => {
   });
 
   it('shares a model among adapters, until the last is closed', async () => {
-    let embedded = 0;
-    const vector = Float32Array.of(1, 0);
-    const model = {
-      id: 'counting',
-      batchSize: 100,
-      embedRequest: async (parts) => ({ whole: vector, parts: parts.map(() => vector) }),
-      embedTexts: async (texts) => texts.map(() => ++embedded && vector),
-    };
+    const { model, embedded } = countingModel();
     const open = () => routeTools(aiSdkTools(TOOLS), { model });
     const first = await open();
-    const once = embedded;
+    const once = embedded.texts;
     const second = await open();
     await first.close();
     await expect(first.prepareStep(step)).rejects.toMatchObject({ code: 'closed' });
     expect((await second.prepareStep(step)).activeTools).toContain(SEARCH);
-    expect(embedded).toBe(once);
+    expect(embedded.texts).toBe(once);
     await second.close();
     closing(await open());
-    expect(embedded).toBe(2 * once);
+    expect(embedded.texts).toBe(2 * once);
   });
 
   it('is the search behind toolSearch', async () => {

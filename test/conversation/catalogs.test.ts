@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { createApp, toolDefinition } from 'skill-router';
 import { describe, expect, it } from 'vitest';
+import { countingModel } from '../support/counting-model.js';
 import { folder } from '../support/files.js';
 import { openAgent, openRouter, post } from '../support/product.js';
 import { scriptedLlm } from '../support/stand-ins.js';
@@ -94,27 +95,20 @@ describe('in the proxy', () => {
   });
 
   it('embeds a list once for each caller, and drops only that caller’s lists for room', async () => {
-    let embedded = 0;
-    const vector = Float32Array.of(1, 0);
-    const model = {
-      id: 'counting',
-      batchSize: 100,
-      embedRequest: async (parts) => ({ whole: vector, parts: parts.map(() => vector) }),
-      embedTexts: async (texts) => texts.map(() => ++embedded && vector),
-    };
+    const { model, embedded } = countingModel();
     const keys = ['ann', 'bob'].map((name) => ({ name, key: name }));
     const { request } = createApp(await openAgent({ skills: [], model }), {
       upstream: (await scriptedLlm('ok')).url,
       keys,
     });
     const isEmbedded = async (key, tools) => {
-      const before = embedded;
+      const before = embedded.texts;
       const body = {
         tools: tools.map((tool) => ({ type: 'function', function: tool })),
         messages: [{ role: 'user', content: 'hello' }],
       };
       await post(request, '/v1/chat/completions', body, { 'x-skill-router-key': key });
-      return embedded > before;
+      return embedded.texts > before;
     };
     const huge = (mark) =>
       TOOLS.map(({ name }, at) => ({ name: name + mark, description: at ? 'A tool.' : ' '.repeat(2e7) }));
@@ -152,22 +146,15 @@ it.each([
     },
   ],
 ])('remembers a request to %s only for the caller who made it', async (path, body) => {
-  let passes = 0;
-  const vector = Float32Array.of(1, 0);
-  const model = {
-    id: 'counting',
-    batchSize: 100,
-    embedRequest: async (parts) => ++passes && { whole: vector, parts: parts.map(() => vector) },
-    embedTexts: async (texts) => texts.map(() => vector),
-  };
+  const { model, embedded } = countingModel();
   const { request } = createApp(await openAgent({ skills: TOOLS, model }), {
     upstream: (await scriptedLlm('ok')).url,
     keys: ['ann', 'bob'].map((name) => ({ name, key: name })),
   });
   const isEmbedded = async (key) => {
-    const before = passes;
+    const before = embedded.requests;
     await post(request, path, body, { 'x-skill-router-key': key });
-    return passes > before;
+    return embedded.requests > before;
   };
   expect([await isEmbedded('ann'), await isEmbedded('ann'), await isEmbedded('bob')]).toEqual([
     true,
